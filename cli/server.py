@@ -28,14 +28,16 @@ def stop() -> None:
 
 @app.command()
 def status() -> None:
-    """Say whether the private Neo4j runs, and where its files are."""
+    """Say whether the private Neo4j runs, what is wrong, and where its files are."""
     from graphdb_fas import server
 
     state = server.status()
+    problem, _, advice = (state.problem or "").partition("\n")
     print_facts(
         {
             "status": "running" if state.running else "stopped",
-            "problem": state.problem,
+            "problem": problem,
+            "advice": advice,
             "uri": state.uri,
             "user": "neo4j" if state.running else None,
             "password in": state.password_file if state.running else None,

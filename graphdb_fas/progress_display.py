@@ -95,8 +95,8 @@ def _amount(task: Task) -> str:
     if not task.unit:
         return ""
     scale, unit = (10**6, "MB") if task.unit == "bytes" else (1, task.unit)
-    total = f" of {task.total // scale:,}" if task.total and task.done != task.total else ""
-    return f"{task.done // scale:,}{total} {unit}, "
+    total = f" of {task.total / scale:,.0f}" if task.total and task.done != task.total else ""
+    return f"{task.done / scale:,.0f}{total} {unit}, "
 
 
 @contextmanager

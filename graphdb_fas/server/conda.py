@@ -35,7 +35,7 @@ def install_java(version: str, prefix: Path) -> None:
         raise ServerError(
             f"Cannot download Java: {root_cause(error)}.\nCheck the network and try again, "
             "install Java 17 or 21, or name a copy of conda-forge in FASDB_CONDA_MIRROR."
-        ) from error
+        ) from None
     finally:
         shutil.rmtree(staging, ignore_errors=True)
 

@@ -10,6 +10,7 @@ def root_cause(error: BaseException) -> str:
     while cause := error.__cause__ or error.__context__:
         error = cause
     last_line = str(error).strip().rpartition("\n")[2]
+    last_line = re.sub(r"[^\s'/]+@", "", last_line)  # a mirror's address may hold a password
     return last_line.strip(" .").removeprefix("Caused by: ") or type(error).__name__
 
 

@@ -112,9 +112,9 @@ class _Download:
         try:
             path = self._fetch()
         except OSError as error:
-            raise ServerError(f"Cannot download {name}: {root_cause(error)}.\n{_ADVICE}") from error
-        except RuntimeError as error:
-            raise ServerError(f"The repository did not supply {name}.\n{_ADVICE}") from error
+            raise ServerError(f"Cannot download {name}: {root_cause(error)}.\n{_ADVICE}") from None
+        except RuntimeError:
+            raise ServerError(f"The repository did not supply {name}.\n{_ADVICE}") from None
         if not self.jar.matches(path):
             raise ServerError(f"Refused {name}: its SHA-256 sum is not the pinned one.\n{_ADVICE}")
         path.replace(self.library / name)

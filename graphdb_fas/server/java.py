@@ -14,7 +14,17 @@ from graphdb_fas.server.layout import locked
 
 _SUPPORTED = ("17", "21")
 _FETCHED = "21"
-_NOT_INHERITED = ("NEO4J_", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+_NOT_INHERITED = re.compile(
+    r"(SOURCE_)?NEO4J_.*|FASDB_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS"
+)
+_QUESTIONS = (
+    "-XshowSettings:properties",
+    "-XX:MaxRAMPercentage=100",
+    "-XX:+PrintFlagsFinal",
+    "-XX:+ErrorFileToStdout",  # or a crash leaves a file in the user's folder
+    "-version",
+)
+_STARVED = re.compile(rb"(not|Failed to) (reserve|allocate|start thread)|insufficient memory")
 
 
 class Java(NamedTuple):
@@ -31,8 +41,8 @@ def find() -> Java:
 
 
 def environment() -> dict[str, str]:
-    """Ours, without the options meant for other servers and programs, which may open ports."""
-    kept = {name: text for name, text in os.environ.items() if not name.startswith(_NOT_INHERITED)}
+    """Ours, without other servers' passwords, and options for Java that may open ports."""
+    kept = {name: text for name, text in os.environ.items() if not _NOT_INHERITED.fullmatch(name)}
     if sys.platform == "linux" and sys.getfilesystemencoding() == "utf-8":
         kept["LC_ALL"] = "C.UTF-8"  # in the C locale, Java cannot open a path that is not ASCII
     return kept
@@ -44,17 +54,22 @@ def _first_supported(*folders: Path) -> Java | None:
 
 
 def _examined(program: str) -> Java | None:
-    questions = ["-XshowSettings:properties", "-XX:MaxRAMPercentage=100", "-XX:+PrintFlagsFinal"]
     try:
         answer = subprocess.run(
-            [program, *questions, "-version"],
+            [program, *_QUESTIONS],
             env=environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            check=True,
             timeout=60,
         )
     except (OSError, subprocess.SubprocessError):
+        return None
+    if answer.returncode:
+        if _STARVED.search(answer.stdout):  # another Java would do no better
+            raise ServerError(
+                f"{program} cannot get the memory or the threads that it needs to start.\n"
+                "Raise the limits (`ulimit -v`, `ulimit -u`), or name a server in NEO4J_URI."
+            )
         return None
     properties = dict(re.findall(r"(\S+) = ([^\r\n]*)", os.fsdecode(answer.stderr)))
     memory = re.search(rb" MaxHeapSize += (\d+)", answer.stdout)

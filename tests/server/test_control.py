@@ -1,14 +1,17 @@
 """What needs no running Neo4j: failures, refusals and sizes."""
 
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from graphdb_fas import server
+from graphdb_fas.cli.main import run
 from graphdb_fas.errors import ServerError
 from graphdb_fas.folders import home_folder
+from graphdb_fas.server import java
 from graphdb_fas.server.failures import explanation
 from graphdb_fas.server.launch import memory_sizes
 from graphdb_fas.server.layout import Layout
@@ -41,14 +44,33 @@ def test_another_program_in_the_folder_is_left_alone(tmp_path):
     assert bystander.returncode == 0
 
 
-def test_a_failed_start_says_why_and_where_the_log_is(tmp_path, monkeypatch):
+def test_a_failed_start_says_why_and_where_the_log_is(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("FASDB_HOME", str(tmp_path))
     monkeypatch.setenv("FASDB_HEAP", "99999999g")
-    with pytest.raises(ServerError, match=r"(?s)reserve enough space.*FASDB_HEAP") as failure:
-        server.start(tmp_path)
-    status = server.status(tmp_path)
-    assert str(status.log_file) in str(failure.value)
-    assert not status.running
-    assert "reserve enough space" in status.problem
+    complaint = rf"reserve enough space[^\\]*FASDB_HEAP.* See {re.escape(str(Layout(None).log))}\n"
+    assert run(["server", "start"]) == 1
+    assert re.search(complaint, capsys.readouterr().err)
+    assert run(["server", "status"]) == 0
+    assert re.match(rf"status +stopped\nproblem .*{complaint}", capsys.readouterr().out)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_java_that_is_denied_memory_is_not_taken_for_a_missing_one(tmp_path):
+    settings = {
+        "JAVA_HOME": str(java.find().program.parents[1]),
+        "FASDB_CACHE": str(tmp_path),
+        "FASDB_CONDA_MIRROR": (tmp_path / "no-channel").as_uri(),
+    }
+    command = 'ulimit -v 1000000; "$0" -m graphdb_fas.cli server start'
+    outcome = subprocess.run(
+        ["sh", "-c", command, sys.executable],
+        cwd=tmp_path,
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+    )
+    assert re.fullmatch(r"Error: .*java cannot get the memory.*\n.*ulimit -v.*\n", outcome.stderr)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_home_that_cannot_be_made_is_explained(tmp_path):

@@ -4,8 +4,7 @@ import hashlib
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from traceback import format_exception
 
 import pytest
 
@@ -25,32 +24,12 @@ JARS = [
 INSTALLED = {"plain-1.0.jar": FILES[PLAIN], "native-2-linux.jar": FILES[NATIVE]}
 
 
-class Repository(BaseHTTPRequestHandler):
-    def do_GET(self):
-        if self.path not in self.server.files:
-            self.send_error(404)
-            return
-        self.server.served.append(self.path)
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(FILES[self.path])))
-        self.end_headers()
-        cut = self.server.served.count(self.path) <= self.server.cuts
-        self.wfile.write(self.server.files[self.path][: 20000 if cut else None])
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Repository) as site:
-        site.files, site.served, site.cuts = dict(FILES), [], 0
-        Thread(target=site.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("FASDB_CACHE", str(tmp_path))
-        monkeypatch.setenv("FASDB_MAVEN_MIRROR", f"http://127.0.0.1:{site.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield site
-        site.shutdown()
+def mirror(site, tmp_path, monkeypatch):
+    site.publish(FILES)
+    monkeypatch.setenv("FASDB_CACHE", str(tmp_path))
+    monkeypatch.setenv("FASDB_MAVEN_MIRROR", site.url)
+    return site
 
 
 def contents(folder):
@@ -104,6 +83,16 @@ def test_no_network_is_explained_in_two_lines(mirror, monkeypatch):
         monkeypatch.setenv("FASDB_MAVEN_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
         with pytest.raises(ServerError, match=r"^Cannot download .*refused.*\n.*MAVEN_MIRROR\.$"):
             install(JARS)
+
+
+@pytest.mark.parametrize("scheme", ["http://", "htp://", ""])
+def test_a_mirrors_password_is_not_shown(mirror, monkeypatch, scheme):
+    password = "open-sesame"
+    address = f"{scheme}me:{password}@127.0.0.1:{mirror.server_port}/elsewhere"
+    monkeypatch.setenv("FASDB_MAVEN_MIRROR", address)
+    with pytest.raises(ServerError) as failure:
+        install(JARS)
+    assert password not in "".join(format_exception(failure.value))
 
 
 def test_no_two_pinned_jars_share_a_file_name():
