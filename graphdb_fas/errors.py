@@ -17,5 +17,9 @@ class StoreError(FasdbError):
     """Neo4j cannot be reached, or refuses what was asked."""
 
 
+class NameTakenError(StoreError):
+    """A name is in use, or another command changed it first. Nothing was written to it."""
+
+
 class ServerError(FasdbError):
     """The private Neo4j cannot be downloaded, started or stopped."""

@@ -3,6 +3,7 @@
 import builtins
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count
@@ -28,7 +29,7 @@ from graphdb_fas.api.arguments import (
 )
 from graphdb_fas.api.searching import Scheduler, check_pattern_output, journal_of, search_and_write
 from graphdb_fas.connection import Connection
-from graphdb_fas.errors import OptionError, StoreError
+from graphdb_fas.errors import NameTakenError, OptionError
 from graphdb_fas.formats.registry import names_folder
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.options import usable_cores
@@ -206,18 +207,12 @@ class Database:
         )
 
     def _under_new_name(self, collection: str, write: Callable[[str], RunInfo]) -> RunInfo:
-        def is_taken(name: str) -> bool:
-            return any(info.name == name for info in self.list())
-
         taken = {info.name for info in self.list()}
         names = (f"{collection[:180]}-{number}" for number in count(1))
         while True:
             name = next(name for name in names if name not in taken)
-            try:
+            with suppress(NameTakenError):  # another command was quicker, and the next will do
                 return write(name)
-            except StoreError:
-                if not is_taken(name):  # else another command was quicker, and the next will do
-                    raise
 
 
 def _default_embeddings(result: MiningResult) -> EmbeddingMode:

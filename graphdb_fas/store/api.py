@@ -110,8 +110,7 @@ class Store:
 
     def drop(self, name: str, *, with_runs: bool = False) -> None:
         """Remove a run, or a collection. Data that someone holds goes when they let go."""
-        self.info(name)
-        catalog.locked(self._gateway, lambda run: catalog.unname(run, name, with_runs=with_runs))
+        catalog.unname(self._gateway, self.info(name), with_runs=with_runs)
         tidy(self._gateway)
 
     def query(

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TypeVar
 
-from graphdb_fas.errors import FasdbError, OptionError, StoreError
+from graphdb_fas.errors import FasdbError, NameTakenError, OptionError, StoreError
+from graphdb_fas.store.failures import IN_DOUBT
 from graphdb_fas.store.gateway import Gateway, Row, Run
 from graphdb_fas.store.info import CollectionInfo, Kind, RunInfo
 
@@ -38,6 +39,24 @@ def locked(gateway: Gateway, work: Callable[[Run], Result]) -> Result:
         return work(run)
 
     return gateway.write(transaction)
+
+
+def change_names(gateway: Gateway, work: Callable[[Run], Result]) -> Result:
+    """The one transaction of a command that readers see. It may fail after it was committed."""
+    reached_commit = False
+
+    def transaction(run: Run) -> Result:
+        nonlocal reached_commit
+        result = work(run)
+        reached_commit = True
+        return result
+
+    try:
+        return locked(gateway, transaction)
+    except StoreError as error:
+        if reached_commit:
+            raise StoreError(f"{error}\n{IN_DOUBT}") from None
+        raise
 
 
 def entries(run: Run, name: str | None = None, version: str | None = None) -> list[Info]:
@@ -88,26 +107,35 @@ def check_free(run: Run, name: str, kind: Kind, *, replace: bool) -> Info | None
     _check_name(name)
     found = find(run, name)
     if found is not None and found.kind != kind:
-        raise StoreError(
+        raise NameTakenError(
             f"{name!r} is a {found.kind}, which a {kind} cannot replace. "
             "Choose another name, or drop it first."
         )
     if found is not None and not replace:
         ways = "--replace or --append" if kind == "collection" else "--replace"
-        raise StoreError(f"The {kind} {name!r} already exists. Choose another name, or add {ways}.")
+        raise NameTakenError(
+            f"The {kind} {name!r} already exists. Choose another name, or add {ways}."
+        )
     return found
 
 
-def unname(run: Run, name: str, *, with_runs: bool) -> None:
-    """Make a collection or run invisible, if it is not yet. Needs the store's lock."""
-    found = find(run, name)
-    runs = found.runs if isinstance(found, CollectionInfo) else ()
-    if runs and not with_runs:
-        listed = ", ".join(map(repr, runs[:5])) + (", …" if len(runs) > 5 else "")
-        raise StoreError(
-            f"The collection {name!r} has runs ({listed}). Drop them first, or add --with-runs."
-        )
-    run("version_unname", names=[name, *runs])
+def unname(gateway: Gateway, info: Info, *, with_runs: bool) -> None:
+    """Make a collection or run invisible. One that has taken its name since is left alone."""
+
+    def transaction(run: Run) -> None:
+        found = find(run, info.name)
+        if found is None or found.version != info.version:
+            return
+        runs = found.runs if isinstance(found, CollectionInfo) else ()
+        if runs and not with_runs:
+            listed = ", ".join(map(repr, runs[:5])) + (", …" if len(runs) > 5 else "")
+            raise StoreError(
+                f"The collection {info.name!r} has runs ({listed}). "
+                "Drop them first, or add --with-runs."
+            )
+        run("version_unname", names=[info.name, *runs])
+
+    change_names(gateway, transaction)
 
 
 def _near(name: str, names: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
-from graphdb_fas.errors import StoreError
+from graphdb_fas.errors import NameTakenError
 from graphdb_fas.progress import Task
 from graphdb_fas.store import catalog
 from graphdb_fas.store.batches import THREADS, Item, in_threads
@@ -67,7 +67,7 @@ class Draft:
             if current is not None and current.version == self.version:
                 return current  # the transaction was sent twice
             if (current and current.version) != (replacing and replacing.version):
-                raise StoreError(
+                raise NameTakenError(
                     f"Another command {'wrote' if current else 'dropped'} {name!r} while this one "
                     "was writing it, so this one changed nothing. Try again, or use another name."
                 )
@@ -75,7 +75,7 @@ class Draft:
             run("version_publish", version=self.version, name=name, summary=summary)
             return catalog.require(run, name)
 
-        return catalog.locked(self._gateway, transaction)
+        return catalog.change_names(self._gateway, transaction)
 
 
 @contextmanager

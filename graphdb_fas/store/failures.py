@@ -8,6 +8,7 @@ from graphdb_fas.errors import StoreError
 
 OLDEST_SERVER = (5, 23)
 SCHEMES = ("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")
+IN_DOUBT = "The change may have been made all the same, so look before you repeat it."
 _EXAMPLE = "such as bolt://localhost:7687"
 _LONGEST_QUOTE = 300
 
@@ -55,13 +56,9 @@ def unreachable(address: str, detail: str) -> str:
     )
 
 
-def lost(address: str, *, unsure: bool) -> str:
-    if unsure:
-        return (
-            f"The connection to Neo4j at {address} was lost during a commit. When it is back, "
-            "`fasdb list` shows whether the change was made."
-        )
-    return f"The connection to Neo4j at {address} was lost. Check that it runs, and try again."
+def lost(address: str, *, in_doubt: bool) -> str:
+    cause = f"The connection to Neo4j at {address} was lost. Check that it runs, and try again."
+    return f"{cause}\n{IN_DOUBT}" if in_doubt else cause
 
 
 def too_old(address: str, agent: str) -> str:
@@ -97,6 +94,11 @@ def refusal(code: str, message: str, address: str, connection: Connection) -> st
         return (
             "Neo4j ran out of memory. Give it a larger heap (FASDB_HEAP for the private server), "
             "or ask for less in one query."
+        )
+    if title == "TransactionLogError" or re.search("critical error|No space left", message):
+        return (
+            f"Neo4j at {address} has stopped writing, most likely because its disk is full. "
+            "Make room and restart it; the private server restarts at the next command."
         )
     if connection.password and len(connection.password) >= 8:  # shorter ones are also words
         message = message.replace(connection.password, "***")

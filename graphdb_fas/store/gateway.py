@@ -5,8 +5,8 @@ import logging
 import math
 import re
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any, Protocol, TypeVar
 
@@ -25,6 +25,7 @@ TRANSACTION_SECONDS = 120.0
 
 Row = dict[str, Any]
 Result = TypeVar("Result")
+Transaction = Callable[[neo4j.ManagedTransaction], Result]
 
 # The driver logs each retry as a warning, which Python prints when a logger has no handler.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -71,24 +72,24 @@ class Gateway:
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
         with self._session() as session:
-            return session.execute_read(lambda tx: _runner(tx)(query, **parameters))
+            return _repeated(session.execute_read, lambda tx: _runner(tx)(query, **parameters))
 
     def write(self, work: Callable[[Run], Result]) -> Result:
-        """Do some work in one transaction. The driver repeats it after a passing failure."""
+        """Do some work in one transaction. It may be repeated, even after it was committed."""
 
         @neo4j.unit_of_work(timeout=TRANSACTION_SECONDS)
         def transaction(tx: neo4j.ManagedTransaction) -> Result:
             return work(_runner(tx))
 
         with self._session() as session:
-            return session.execute_write(transaction)
+            return _repeated(session.execute_write, transaction)
 
     def create_indexes(self, script: str) -> None:
         """Run each statement of a file in a transaction of its own."""
         for statement in query_text(script).split(";\n")[:-1]:
             with self._session() as session:
                 try:
-                    session.execute_write(lambda tx, text: tx.run(text).consume(), statement)
+                    _repeated(session.execute_write, partial(_run_statement, statement))
                 except exceptions.ClientError as error:
                     # IF NOT EXISTS does not cover another client that is creating the same.
                     if not error.code.endswith("AlreadyExists"):
@@ -99,7 +100,7 @@ class Gateway:
     ) -> Generator[list[Any], None, None]:
         """A user's query: its column names, and then each row's plain values."""
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
-        with self._session(default_access_mode=mode) as session:
+        with self._session(in_doubt=write, default_access_mode=mode) as session:
             try:
                 result = session.run(cypher, dict(parameters))
             except (TypeError, ValueError, OverflowError) as error:
@@ -121,9 +122,9 @@ class Gateway:
             raise StoreError(failures.too_old(self._address, agent))
 
     @contextmanager
-    def _session(self, **settings: Any) -> Iterator[neo4j.Session]:
+    def _session(self, *, in_doubt: bool = False, **settings: Any) -> Iterator[neo4j.Session]:
         with (
-            self._translated(),
+            self._translated(in_doubt=in_doubt),
             self._driver.session(
                 database=self._connection.database,
                 bookmark_manager=self._driver.execute_query_bookmark_manager,
@@ -141,7 +142,8 @@ class Gateway:
                 raise
 
     @contextmanager
-    def _translated(self) -> Iterator[None]:
+    def _translated(self, *, in_doubt: bool = False) -> Iterator[None]:
+        """`in_doubt` if a lost connection leaves open whether the user's change was made."""
         # `from None`, because the driver's own messages may quote the URI.
         try:
             yield
@@ -157,9 +159,21 @@ class Gateway:
                 raise StoreError("This store has been closed. Open it again.") from None
             if self._reached:
                 self._lost = True
-                unsure = isinstance(error, exceptions.IncompleteCommit)
-                raise StoreError(failures.lost(self._address, unsure=unsure)) from None
+                raise StoreError(failures.lost(self._address, in_doubt=in_doubt)) from None
             raise StoreError(failures.unreachable(self._address, str(error))) from None
+
+
+def _repeated(
+    execute: Callable[[Transaction[Result]], Result], work: Transaction[Result]
+) -> Result:
+    """The driver retries after every passing failure but one: a commit that gets no answer."""
+    with suppress(exceptions.IncompleteCommit):
+        return execute(work)
+    return execute(work)
+
+
+def _run_statement(statement: str, transaction: neo4j.ManagedTransaction) -> None:
+    transaction.run(statement).consume()
 
 
 def _runner(transaction: neo4j.ManagedTransaction) -> Run:
