@@ -37,7 +37,13 @@ def problem_of(server: Server, layout: Layout) -> Problem | None:
 
 def _problem_of_query(uri: str, password: str, layout: Layout) -> Problem | None:
     from neo4j import GraphDatabase
-    from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
+    from neo4j.exceptions import (
+        AuthError,
+        DatabaseError,
+        DatabaseUnavailable,
+        DriverError,
+        Neo4jError,
+    )
 
     driver = GraphDatabase.driver(
         uri, auth=(_USERNAME, password), connection_acquisition_timeout=_TIMEOUT_SECONDS
@@ -51,7 +57,8 @@ def _problem_of_query(uri: str, password: str, layout: Layout) -> Problem | None
             "the file: the next start then makes a new password, and keeps the data.",
             Remedy.ASK_THE_USER,
         )
-    except DatabaseUnavailable:  # the port opens only after recovery, so this is a failure
+    except (DatabaseUnavailable, DatabaseError):
+        # The port opens only after recovery, so it could not start, or has met a full disk since.
         return Problem(explanation("Neo4j's database failed", layout.debug_log), Remedy.RESTART)
     except (DriverError, Neo4jError):
         return Problem(f"Neo4j does not answer. See {layout.log}", Remedy.WAIT)
