@@ -17,6 +17,7 @@ from graphdb_fas.mining.records import (
     EDGE_TYPE,
     INWARD,
     LOOP,
+    NONE,
     OUTWARD,
     READING,
     UNDIRECTED,
@@ -59,8 +60,10 @@ class _Readings(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class EdgeTypes:
     types: Records
+    runs: Int64s
+    """Kind k read from its source has run `runs[2k]` of `readings`, and from its target the run
+    `runs[2k + 1]`; NONE if it has no reading. With exact labels, a run's number is its one type."""
     first_reading: Int64s
-    """Kind k read from its source has run 2k of `readings`, and from its target run 2k + 1."""
     readings: Records
 
 
@@ -94,7 +97,8 @@ def edge_types(
     number[frequent] = 2 * np.arange(len(frequent))
     kept = number[pairs] >= 0
     from_source = (number[pairs] + flipped)[kept]
-    return _reading_table(readings.take(kept), from_source, types, len(kinds.labels))
+    exact = not (vertex_labels.approximate or edge_labels.approximate)
+    return _reading_table(readings.take(kept), from_source, types, len(kinds.labels), exact)
 
 
 def _all_readings(kinds: Kinds, vertices: Labels, edges: Labels, least: float) -> _Readings:
@@ -152,7 +156,7 @@ def _type_table(examples: _Readings, flipped: NDArray[np.bool_], directed: bool)
 
 
 def _reading_table(
-    readings: _Readings, from_source: Int64s, types: Records, kind_count: int
+    readings: _Readings, from_source: Int64s, types: Records, kind_count: int, exact: bool
 ) -> EdgeTypes:
     table = np.zeros(2 * len(from_source), READING)
     table["type"] = np.concatenate([from_source, types["reverse"][from_source]])
@@ -162,6 +166,12 @@ def _reading_table(
     table["target_similarity"] = np.concatenate(
         [readings.target_similarities, readings.source_similarities]
     )
-    runs = np.concatenate([2 * readings.kinds, 2 * readings.kinds + 1])
-    first_reading = offsets_of(np.bincount(runs, minlength=2 * kind_count))
-    return EdgeTypes(types, first_reading, table[np.argsort(runs, kind="stable")])
+    halves = np.concatenate([2 * readings.kinds, 2 * readings.kinds + 1])
+    run_of_reading = halves
+    runs = np.full(2 * kind_count, NONE)
+    runs[halves] = table["type"] if exact else halves
+    if exact:
+        run_of_reading, firsts = np.unique(table["type"], return_index=True)
+        table = table[firsts]
+    first_reading = offsets_of(np.bincount(run_of_reading))
+    return EdgeTypes(types, runs, first_reading, table[np.argsort(run_of_reading, kind="stable")])

@@ -3,7 +3,7 @@
 import math
 
 from graphdb_fas.jit import inline
-from graphdb_fas.mining.records import NEEDS_EMBEDDINGS, Data, Lists, Record
+from graphdb_fas.mining.records import NEEDS_EMBEDDINGS, NONE, Data, Lists, Record
 
 
 @inline
@@ -13,9 +13,10 @@ def least_count(goal: Record) -> int:
 
 
 @inline
-def put(lists: Lists, row: int, parent: int, graph: int, item: int, edge: int) -> None:
+def put(lists: Lists, row: int, parent: int, graph: int, item: int, half_edge: int) -> None:
     embedding = lists.embeddings[row]
-    embedding.parent, embedding.graph, embedding.takes, embedding.edge = parent, graph, item, edge
+    embedding.parent, embedding.graph = parent, graph
+    embedding.takes, embedding.half_edge = item, half_edge
 
 
 @inline
@@ -40,6 +41,15 @@ def graph_weight(data: Data, lists: Lists, start: int, stop: int) -> tuple[float
 
 
 @inline
+def count_graphs(lists: Lists, start: int, stop: int) -> int:
+    count, graph = 0, NONE
+    for row in range(start, stop):
+        count += lists.embeddings[row].graph != graph
+        graph = lists.embeddings[row].graph
+    return count
+
+
+@inline
 def weigh(data: Data, lists: Lists, start: int, stop: int, count: int) -> float:
     """The weight of a list that covers `count` graphs."""
     if not data.approximate:
@@ -61,7 +71,7 @@ def keep_ordered_twins(data: Data, lists: Lists, start: int, stop: int, top: int
         return NEEDS_EMBEDDINGS
     for row in range(start, stop):
         embedding = lists.embeddings[row]
-        put(lists, top, embedding.parent, embedding.graph, embedding.takes, embedding.edge)
+        put(lists, top, embedding.parent, embedding.graph, embedding.takes, embedding.half_edge)
         if data.approximate:
             put_similarity(lists, top, embedding.parent, lists.similarities[row].factor)
         top += lists.embeddings[embedding.parent].takes < embedding.takes

@@ -10,17 +10,18 @@ from graphdb_fas.mining.code import (
     sealed_vertices,
     write_step,
 )
-from graphdb_fas.mining.embeddings import keep_ordered_twins, least_count, weigh
-from graphdb_fas.mining.join import index_by_parent, join
+from graphdb_fas.mining.embeddings import count_graphs, keep_ordered_twins, least_count, weigh
+from graphdb_fas.mining.join import find_partners, forget_index, index_by_parent, join, may_repeat
 from graphdb_fas.mining.records import (
     LOOP,
     NEEDS_EMBEDDINGS,
     NEEDS_EXTENSIONS,
+    STOPPED,
     Data,
     Record,
     Records,
 )
-from graphdb_fas.mining.scan import file_sightings, scan
+from graphdb_fas.mining.scan import Scope, file_sightings, scan
 from graphdb_fas.mining.visited import mark_visited
 from graphdb_fas.mining.workspace import Workspace
 
@@ -44,7 +45,6 @@ def expand(data: Data, space: Workspace, goal: Record, depth: int) -> int:
     child.start = child.end = frame.end
     child.parents = start
     child.marks, child.marks_end = frame.marks_end, frame.marks_end + stop - start
-    mark_visited(data, space.lists, last, frame, child, stop)
 
     status = EXPANDED
     # The later of two twins stays a leaf: a code that grows the earlier one is less.
@@ -56,8 +56,9 @@ def expand(data: Data, space: Workspace, goal: Record, depth: int) -> int:
     ):
         status = _add_scanned(data, space, goal, depth, start, stop)
     if depth > 0 and status == EXPANDED:
-        index_by_parent(space.lists, start, stop, frame.parents)
         status = _add_inherited(data, space, goal, depth, start, stop)
+    if status == EXPANDED and _any_grows(data, space, goal, depth):
+        mark_visited(data, space.lists, last, frame, child, stop)
     child.next, child.stop = child.start, child.end
     return status
 
@@ -66,21 +67,11 @@ def expand(data: Data, space: Workspace, goal: Record, depth: int) -> int:
 def _add_scanned(
     data: Data, space: Workspace, goal: Record, depth: int, start: int, stop: int
 ) -> int:
-    child, needed = space.frames[depth + 1], least_count(goal)
-    spare_graphs = space.extensions[space.frames[depth].next].count - needed
+    frame, child, needed = space.frames[depth], space.frames[depth + 1], least_count(goal)
+    spare_graphs = space.extensions[frame.next].count - needed
     mark_rightmost_path(space.code, space.code.steps[depth].vertex_count)
-    tally_count, sighting_count = scan(
-        data,
-        space.code,
-        space.lists,
-        space.tallies,
-        goal,
-        depth,
-        start,
-        stop,
-        child.marks,
-        spare_graphs,
-    )
+    scope = Scope(int(depth), start, stop, frame.marks - frame.parents, spare_graphs)
+    tally_count, sighting_count = scan(data, space.code, space.lists, space.tallies, scope)
     if tally_count < 0:
         return tally_count
     if child.end + tally_count >= len(space.extensions):
@@ -106,35 +97,65 @@ def _add_inherited(
 ) -> int:
     """Join with the same step again, and with later siblings. Earlier ones give lesser codes."""
     frame, child = space.frames[depth], space.frames[depth + 1]
-    needed, new_vertex = least_count(goal), space.code.steps[depth].vertex_count
     if child.end + frame.end - frame.next >= len(space.extensions):
         return NEEDS_EXTENSIONS
+    status, is_indexed, sealed = EXPANDED, False, space.extensions[frame.next].sealed
     for index in range(frame.next, frame.end):
-        sibling = space.extensions[index]
-        if is_sealed(space.extensions[frame.next].sealed, sibling.source):
+        sibling, is_self = space.extensions[index], index == frame.next
+        if is_sealed(sealed, sibling.source) or (
+            is_self
+            and not may_repeat(data, space.lists, start, stop, sibling.count - least_count(goal))
+        ):
             continue
-        first, end = (start, stop) if index == frame.next else (sibling.start, sibling.stop)
-        spare_graphs = sibling.count - needed
-        top, count = join(
-            data,
-            space.lists,
-            goal,
-            (start, stop),
-            (first, end),
-            frame.parents,
-            child.top,
-            spare_graphs,
-        )
-        if top < 0:
-            return top
-        if count < needed:
-            continue
-        weight = weigh(data, space.lists, child.top, top, count)
-        target = new_vertex if sibling.target > sibling.source else sibling.target
-        step_taken = int(sibling.source), int(target), int(sibling.type)
-        if weight >= goal.least_weight and _offer(data, space, depth + 1, step_taken, top, count):
-            space.extensions[child.end - 1].weight = weight
+        if not is_indexed:
+            index_by_parent(space.lists, start, stop, frame.parents)
+            is_indexed = True
+        first, end = (start, stop) if is_self else (int(sibling.start), int(sibling.stop))
+        partners, graphs = find_partners(space.lists, first, end, frame.parents)
+        if graphs >= least_count(goal):
+            status = _add_joined(data, space, goal, depth, sibling, partners, stop)
+        if status < 0 or goal.stop:
+            status = status or STOPPED
+            break
+    if is_indexed:
+        forget_index(space.lists, start, stop, frame.parents)
+    return status
+
+
+@inline
+def _add_joined(
+    data: Data,
+    space: Workspace,
+    goal: Record,
+    depth: int,
+    sibling: Record,
+    partners: int,
+    stop: int,
+) -> int:
+    child = space.frames[depth + 1]
+    top = join(data, space.lists, partners, stop, space.frames[depth].parents, child.top)
+    if top < 0:
+        return top
+    count = count_graphs(space.lists, child.top, top)
+    weight = weigh(data, space.lists, child.top, top, count)
+    is_forward = sibling.target > sibling.source
+    target = space.code.steps[depth].vertex_count if is_forward else sibling.target
+    step_taken = int(sibling.source), int(target), int(sibling.type)
+    is_frequent = count >= least_count(goal) and weight >= goal.least_weight
+    if is_frequent and _offer(data, space, depth + 1, step_taken, top, count):
+        space.extensions[child.end - 1].weight = weight
     return EXPANDED
+
+
+@inline
+def _any_grows(data: Data, space: Workspace, goal: Record, depth: int) -> bool:
+    """Whether an extension of the pattern at `depth` will be expanded in its turn."""
+    child, room = space.frames[depth + 1], goal.max_size - space.code.steps[depth].extent
+    for index in range(child.start, child.end):
+        extension = space.extensions[index]
+        if extension.is_minimal and data.types[extension.type].extent < room:
+            return True
+    return False
 
 
 @inline

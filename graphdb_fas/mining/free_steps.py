@@ -39,7 +39,9 @@ def _mark(
     while depth >= 0:
         embedding = lists.embeddings[row]
         if depth > 0:
-            places[data.vertex_count + embedding.edge] = TAKEN if taken else 0
+            places[data.vertex_count + data.edge_of_half[embedding.half_edge]] = (
+                TAKEN if taken else 0
+            )
         place = code.steps[depth].target + 1 if embedding.takes < data.vertex_count else TAKEN
         places[embedding.takes] = place if taken else 0
         row, depth = embedding.parent, depth - 1
@@ -56,9 +58,9 @@ def _add_steps_at(
     similarity: float,
     count: int,
 ) -> int:
-    for index in range(data.first_half_edge[vertex], data.first_half_edge[vertex + 1]):
-        half = data.half_edges[index]
-        target, item = _free_target(data, code, tallies.place_of_item, half, new_vertex)
+    for index in range(data.half_edges[vertex].first_exit, data.half_edges[vertex].exits_end):
+        half, edge = data.half_edges[index], data.edge_of_half[index]
+        target, item = _free_target(data, code, tallies.place_of_item, half, edge, new_vertex)
         if item == NONE:
             continue
         for choice in range(data.first_reading[half.kind], data.first_reading[half.kind + 1]):
@@ -75,22 +77,20 @@ def _add_steps_at(
                 reading.type,
                 product,
             )
-            free.edge = half.edge if item < data.vertex_count else item - data.vertex_count
+            free.edge = edge if item < data.vertex_count else item - data.vertex_count
             count += 1
     return count
 
 
 @inline
 def _free_target(
-    data: Data, code: Code, places: Int32s, half: Record, new_vertex: int
+    data: Data, code: Code, places: Int32s, half: Record, edge: int, new_vertex: int
 ) -> tuple[int, int]:
     """Where a half-edge or a twin of it could lead, and the item that it would take, or NONE."""
     item, place = _first_free(data, places, half.neighbour), places[half.neighbour]
     if item != NONE or place == TAKEN or data.next_twin[half.neighbour] != NONE:
         return new_vertex, item
-    return code.vertices[place - 1].first_twin, _first_free(
-        data, places, data.vertex_count + half.edge
-    )
+    return code.vertices[place - 1].first_twin, _first_free(data, places, data.vertex_count + edge)
 
 
 @inline

@@ -8,9 +8,10 @@ import numpy as np
 from graphdb_fas.mining.adjacency import by_vertex
 from graphdb_fas.mining.edge_types import Kinds, edge_types
 from graphdb_fas.mining.grouping import group
+from graphdb_fas.mining.half_edges import half_edges_of
 from graphdb_fas.mining.labels import Labels
 from graphdb_fas.mining.problem import Problem
-from graphdb_fas.mining.records import HALF_EDGE, LOOP, NONE, Data, Records
+from graphdb_fas.mining.records import LOOP, NONE, Data
 from graphdb_fas.mining.twins import Twins
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import Floats, Int32s, Int64s, owners_of, take_runs
@@ -85,20 +86,20 @@ def search_data(problem: Problem) -> tuple[Data, Roots]:
             (table.types["source_label"] == rho) | (table.types["target_label"] == rho)
         ] = 1
     is_possible = problem.probabilities > 0
-    is_listed = is_possible & (np.diff(table.first_reading)[2 * kind_of_edge] > 0)
+    is_listed = is_possible & (table.runs[::2] != NONE)[kind_of_edge]
     # An estimate depends on the twins, so uncertain ones must not depend on the threshold.
     edges = np.flatnonzero(is_possible if problem.uncertain else is_listed)
     twins = Twins.among(edges, collection, problem.vertex_labels.codes, problem.edge_labels.codes)
     is_listed[twins.edges[twins.is_later]] = False
     next_twin = _chains(twins, collection)
-    first_half_edge, half_edges = _adjacency(
-        collection, np.flatnonzero(is_listed), kind_of_edge, next_twin
+    half_edges, edge_of_half = half_edges_of(
+        collection, is_listed, kind_of_edge, table.runs, next_twin
     )
     data = Data(
         vertex_count=vertex_count,
         first_vertex=collection.vertices.offsets,
-        first_half_edge=first_half_edge.astype(np.uint32),
         half_edges=half_edges,
+        edge_of_half=edge_of_half,
         first_reading=table.first_reading.astype(np.uint32),
         readings=table.readings,
         types=table.types,
@@ -141,25 +142,3 @@ def _chains(twins: Twins, collection: Collection) -> Int32s:
     next_twin = np.full(vertex_count + len(collection.edges), NONE, np.int32)
     next_twin[items[:-1][twins.is_later[1:]]] = items[twins.is_later]
     return next_twin
-
-
-def _adjacency(
-    collection: Collection, edges: Int64s, kind_of_edge: Int64s, next_twin: Int32s
-) -> tuple[Int64s, Records]:
-    vertex_count = len(collection.vertices)
-    sources, targets = collection.edges.sources[edges], collection.edges.targets[edges]
-    two_ended = sources != targets
-    offsets, order = by_vertex(np.concatenate([sources, targets[two_ended]]), vertex_count + 1)
-
-    def both_ways(from_source: Int32s | Int64s, from_target: Int32s | Int64s) -> Int32s:
-        return np.concatenate([from_source, from_target[two_ended]], dtype=np.int32)[order]
-
-    half_edges = np.empty(len(order), HALF_EDGE)
-    half_edges["neighbour"] = both_ways(np.where(two_ended, targets, vertex_count + edges), sources)
-    half_edges["edge"] = both_ways(edges, edges)
-    half_edges["kind"] = both_ways(2 * kind_of_edge[edges], 2 * kind_of_edge[edges] + 1)
-    # An edge has a parallel twin, or leads to a leaf that has a twin, but never both.
-    half_edges["twin"] = np.maximum(
-        next_twin[half_edges["neighbour"]], next_twin[vertex_count + half_edges["edge"]]
-    )
-    return offsets, half_edges

@@ -2,14 +2,17 @@
 
 A step that could follow the parent can also follow the pattern, wherever both extend the same
 embedding of the parent and take different items. No edge of the data is looked at.
+
+Whether two embeddings meet is close to a coin toss, so the first pass finds that out without
+branching. Most joins end there.
 """
 
 from graphdb_fas.jit import inline, step
 from graphdb_fas.mining.embeddings import put, put_similarity
-from graphdb_fas.mining.records import NEEDS_EMBEDDINGS, NONE, STOPPED, Data, Lists, Record
+from graphdb_fas.mining.records import NEEDS_EMBEDDINGS, NONE, Data, Lists
 
 
-@inline
+@step
 def index_by_parent(lists: Lists, start: int, stop: int, parents: int) -> None:
     """Make the pattern's embeddings findable from their parents, which start at row `parents`."""
     for row in range(stop - 1, start - 1, -1):
@@ -17,46 +20,69 @@ def index_by_parent(lists: Lists, start: int, stop: int, parents: int) -> None:
 
 
 @step
-def join(
-    data: Data,
-    lists: Lists,
-    goal: Record,
-    own_rows: tuple[int, int],
-    sibling_rows: tuple[int, int],
-    parents: int,
-    top: int,
-    spare_graphs: int,
-) -> tuple[int, int]:
-    """Combine the pattern's list with a sibling's, writing at `top`.
+def forget_index(lists: Lists, start: int, stop: int, parents: int) -> None:
+    for row in range(start, stop):
+        lists.first_child[lists.embeddings[row].parent - parents] = 0
 
-    Gives up once more than `spare_graphs` of the sibling's graphs are lost. Returns the new top, or
-    a status, and the number of graphs.
-    """
-    (own_start, own_stop), (start, stop) = own_rows, sibling_rows
-    graphs_seen = count = 0
-    graph = counted_graph = NONE
-    while start < stop:
-        parent, end = lists.embeddings[start].parent, start + 1
-        graphs_seen += lists.embeddings[start].graph != graph
-        graph = lists.embeddings[start].graph
-        if graphs_seen - 1 - count > spare_graphs:
-            return top, 0
-        if goal.stop:
-            return STOPPED, 0
-        while end < stop and lists.embeddings[end].parent == parent:
-            end += 1
-        own, before = int(lists.first_child[parent - parents]), top
-        while own_start <= own < own_stop and lists.embeddings[own].parent == parent:
-            if top + end - start > len(lists.embeddings):
-                return NEEDS_EMBEDDINGS, 0
-            row = start
-            while row < end:
-                top += _put_both(data, lists, own, row, top)
-                row += 1
+
+@step
+def may_repeat(data: Data, lists: Lists, start: int, stop: int, spare_graphs: int) -> bool:
+    """Whether all but `spare_graphs` have a parent with two ways to take the last step."""
+    graph, parent, is_missing = NONE, NONE, False
+    for row in range(start, stop):
+        embedding = lists.embeddings[row]
+        is_next_graph = embedding.graph != graph
+        spare_graphs -= is_next_graph & is_missing
+        if spare_graphs < 0:
+            return False
+        is_alone = (embedding.parent != parent) & (data.next_twin[embedding.takes] == NONE)
+        is_missing = (is_missing | is_next_graph) & is_alone
+        graph, parent = embedding.graph, embedding.parent
+    return spare_graphs >= is_missing
+
+
+@step
+def find_partners(lists: Lists, start: int, stop: int, parents: int) -> tuple[int, int]:
+    """List a sibling's rows that share a parent with the pattern. Counts them, and their graphs."""
+    partners, graphs, counted_graph = 0, 0, NONE
+    for row in range(start, stop):
+        embedding = lists.embeddings[row]
+        graph, meets = embedding.graph, lists.first_child[embedding.parent - parents] != 0
+        lists.partners[partners] = row
+        partners += meets
+        graphs += meets & (graph != counted_graph)
+        counted_graph = graph if meets else counted_graph
+    return partners, graphs
+
+
+@step
+def join(data: Data, lists: Lists, partners: int, own_stop: int, parents: int, top: int) -> int:
+    """Add each partner's step to the embeddings that it meets. Returns the new top, or a status."""
+    embeddings, index = lists.embeddings, 0
+    while index < partners:
+        row = lists.partners[index]
+        parent = embeddings[row].parent
+        own = int(lists.first_child[parent - parents])
+        if own + 1 == own_stop or embeddings[own + 1].parent != parent:
+            if top == len(embeddings):
+                return NEEDS_EMBEDDINGS
+            top += _put_both(data, lists, own, row, top)
+            index += 1
+            continue
+        # The result must be sorted by parent, so each own row takes all these partners in turn.
+        run = 1
+        while index + run < partners and embeddings[lists.partners[index + run]].parent == parent:
+            run += 1
+        while own < own_stop and embeddings[own].parent == parent:
+            if top + run > len(embeddings):
+                return NEEDS_EMBEDDINGS
+            taken = 0
+            while taken < run:
+                top += _put_both(data, lists, own, row + taken, top)
+                taken += 1
             own += 1
-        count += (top > before) & (graph != counted_graph)
-        counted_graph, start = graph if top > before else counted_graph, end
-    return top, count
+        index += run
+    return top
 
 
 @inline
@@ -66,7 +92,7 @@ def _put_both(data: Data, lists: Lists, own: int, sibling_row: int, top: int) ->
     item = sibling.takes
     if item == lists.embeddings[own].takes:
         item = data.next_twin[item]
-    put(lists, top, own, sibling.graph, item, sibling.edge)
+    put(lists, top, own, sibling.graph, item, sibling.half_edge)
     fits: bool = item != NONE
     if data.approximate:
         put_similarity(lists, top, own, lists.similarities[sibling_row].factor)

@@ -40,9 +40,10 @@ EDGE_TYPE = record(
     extent=np.int32,
 )
 
-# An edge of the data as seen from one end. Of a set of twins only the first is listed; `twin` is
-# the item that takes its place for an embedding that arrived along it.
-HALF_EDGE = record(neighbour=np.uint32, edge=np.int32, kind=np.uint32, twin=np.int32)
+# An edge of the data as seen from one end. Of a set of twins only the first is listed. Its *exits*
+# are the half-edges that lead on from the neighbour: all but the way back, unless that has a twin.
+# Half-edge v leads to vertex v from nowhere, so its exits are all that the vertex has.
+HALF_EDGE = record(neighbour=np.uint32, kind=np.uint32, first_exit=np.uint32, exits_end=np.uint32)
 
 # One way to read a kind of half-edge as a type. Exact mining has at most one for each kind.
 READING = record(
@@ -61,8 +62,8 @@ class Data(NamedTuple):
     first_vertex: Int64s
     """Of each graph, as `first_edge` is."""
     first_edge: Int64s
-    first_half_edge: NDArray[np.uint32]
     half_edges: Records
+    edge_of_half: Int32s
     first_reading: NDArray[np.uint32]
     readings: Records
     types: Records
@@ -97,7 +98,7 @@ VERTEX = record(
 )
 
 # An embedding is its parent's plus one step. Row 0 is unused, so that 0 can mean none.
-EMBEDDING = record(parent=np.uint32, graph=np.int32, takes=np.int32, edge=np.int32)
+EMBEDDING = record(parent=np.uint32, graph=np.int32, takes=np.int32, half_edge=np.uint32)
 
 # `factor` is what the last step contributed to the product.
 SIMILARITY = record(product=np.float64, factor=np.float64)
@@ -132,7 +133,7 @@ FRAME = record(
     marks_end=np.int64,
 )
 
-# What a scan has seen of one step so far. Tallies of one type are chained by `previous`.
+# What a scan has seen of one step so far. Tallies are chained by `previous`.
 TALLY = record(
     source=np.int32,
     target=np.int32,
@@ -146,8 +147,13 @@ TALLY = record(
     best=np.float64,
 )
 
+# The vertices of an embedding, in brief; see visited.py.
+MARK = record(
+    vertex_bits=np.uint64, low_places=np.uint64, middle_places=np.uint64, high_places=np.uint64
+)
+
 # An embedding that a scan found, before it is known to be worth keeping.
-SIGHTING = record(tally=np.uint32, parent=np.uint32, takes=np.int32, edge=np.int32)
+SIGHTING = record(tally=np.uint32, parent=np.uint32, takes=np.int32, half_edge=np.uint32)
 
 # An edge that one embedding could take next, anywhere in the pattern.
 FREE_STEP = record(
@@ -181,18 +187,19 @@ class Lists(NamedTuple):
 
     embeddings: Records
     similarities: Records
-    visited: NDArray[np.uint64]
+    visited: Records
     """For the patterns on the current path only; see visited.py."""
     first_child: NDArray[np.uint32]
-    """For joins: where each parent's children start in the current list. Others' are stale."""
+    """For joins: where each parent's children start in the current list. All 0 in between."""
+    partners: NDArray[np.uint32]
     sightings: Records
     sighting_factors: Floats
 
 
 class Tallies(NamedTuple):
     entries: Records
-    latest_of_type: Int32s
-    """Two for each type: few steps share the second, for forward edges. All -1 between scans."""
+    chains: Int32s
+    """The latest entry of each chain; see tallies.py. All NONE between scans."""
     free_steps: Records
     place_of_item: Int32s
     """For the closedness test; all 0 in between."""

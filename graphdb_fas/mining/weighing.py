@@ -52,6 +52,10 @@ def add_embedding(data: Data, lists: Lists, formula: Formula, clause: Record, ro
     first_edge = data.first_edge[embedding.graph]
     while embedding.parent != 0:
         names_edge = embedding.takes >= data.vertex_count
-        edge = embedding.takes - data.vertex_count if names_edge else embedding.edge
+        edge = (
+            embedding.takes - data.vertex_count
+            if names_edge
+            else data.edge_of_half[embedding.half_edge]
+        )
         add_variable(formula, clause, edge - first_edge, data.chances[first_edge:])
         embedding = lists.embeddings[embedding.parent]

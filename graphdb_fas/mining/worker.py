@@ -162,12 +162,17 @@ class EmbeddingWorker:
             self._enlarge(records.NEEDS_EMBEDDINGS)
         lists = self._space.lists
         rows = lists.embeddings[1:top]
-        rows["parent"], rows["graph"], rows["takes"], rows["edge"] = 0, graphs, vertices, -1
+        rows["parent"], rows["graph"], rows["takes"], rows["half_edge"] = (
+            0,
+            graphs,
+            vertices,
+            vertices,
+        )
         if self._engine.data.approximate:
             lists.similarities["product"][1:top] = similarities
         best = np.maximum.reduceat(similarities, np.flatnonzero(np.diff(graphs, prepend=-1)))
         self._space.extensions[0] = (-1, 0, label, 1, top, len(best), best.sum(), True, 0)
-        self._space.frames[0] = (0, 0, 1, 1, 0, top, 0, 0)
+        self._space.frames[0] = (0, 0, 1, 1, 0, top, 0, 1)
 
     def _narrow(self, depth: int, first: Branch, last: Branch) -> None:
         """Go to a frame, and leave only its extensions from `first` to `last` to be visited."""

@@ -11,7 +11,7 @@ from graphdb_fas.mining.findings import CURSOR, Found, new_found
 from graphdb_fas.mining.objectives import new_verdicts
 from graphdb_fas.mining.records import Code, Data, Lists, Records, Tallies
 from graphdb_fas.mining.scores import Judges, Verdicts
-from graphdb_fas.mining.visited import WORDS
+from graphdb_fas.mining.tallies import BACK_CHAINS
 from graphdb_fas.model.columns import Floats
 
 FIRST_DEPTH = 64
@@ -68,7 +68,7 @@ def new_workspace(data: Data, judges: Judges, memory: int) -> Workspace:
         lists=_new_lists(data, _first_size(data, memory)),
         tallies=Tallies(
             entries=np.zeros(FIRST_EXTENSIONS, records.TALLY),
-            latest_of_type=np.full(2 * len(data.types), -1, np.int32),
+            chains=np.full(BACK_CHAINS + len(data.types), records.NONE, np.int32),
             free_steps=np.zeros(FIRST_EXTENSIONS, records.FREE_STEP),
             place_of_item=np.zeros(len(data.next_twin), np.int32),
         ),
@@ -139,8 +139,9 @@ def _new_lists(data: Data, size: int) -> Lists:
     return Lists(
         embeddings=np.zeros(size, records.EMBEDDING),
         similarities=np.zeros(if_approximate, records.SIMILARITY),
-        visited=np.zeros((size, WORDS), np.uint64),
+        visited=np.zeros(size, records.MARK),
         first_child=np.zeros(size, np.uint32),
+        partners=np.zeros(size, np.uint32),
         sightings=np.zeros(size, records.SIGHTING),
         sighting_factors=np.zeros(if_approximate),
     )

@@ -1,10 +1,12 @@
-"""Asking the processor for memory ahead of its use. Scans hop between graphs, and would wait."""
+"""Two processor instructions that Python has no word for."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
@@ -12,11 +14,21 @@ _READ, _KEEP_NEAR, _DATA = 0, 3, 1
 
 
 def prefetch(array: NDArray[Any], index: int) -> None:
-    """Only a hint: it reads nothing, so the index may be out of range."""
+    """Ask for memory ahead of its use. It is only a hint, so the index may be out of range."""
+
+
+def trailing_zeros(word: np.uint64) -> int:
+    """64 for a word of zeros."""
+    return (int(word) & -int(word) or 1 << 64).bit_length() - 1
+
+
+@overload(trailing_zeros, strict=False)  # type: ignore[untyped-decorator]
+def _compiled_trailing_zeros(word: Any) -> Any:
+    return lambda word: np.int64(numbers.trailing_zeros(word))
 
 
 @overload(prefetch, strict=False)  # type: ignore[untyped-decorator]
-def _compiled(array: Any, index: Any) -> Any:
+def _compiled_prefetch(array: Any, index: Any) -> Any:
     return lambda array, index: _instruction(array, index)
 
 
