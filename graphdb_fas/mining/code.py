@@ -14,6 +14,7 @@ from graphdb_fas.model.columns import Int64s
 
 MINIMAL, LAST_STEP_LOSES, EARLIER_STEP_LOSES = range(3)
 """If only the last step loses, it may be fine after a sibling. Otherwise it never will be."""
+LESSER = -1
 
 
 @inline
@@ -70,9 +71,9 @@ def judge(code: Code, types: Records, last: int) -> int:
         return MINIMAL if first <= types[first].reverse else LAST_STEP_LOSES
     _build_own_adjacency(code, types, last)
     verdict = MINIMAL
-    # No type is less than the first step's, so a rival walk starts at the same label.
+    # No type is less than the first step's, so a rival walk starts with the same one.
     for start in range(code.steps[last].vertex_count):
-        if code.vertices[start].label == code.vertices[0].label:
+        if code.own_vertices[start].may_start:
             code.own_vertices[0].image, code.own_vertices[start].place = start, 0
             verdict = max(verdict, _judge_walks(code, last))
             if verdict == EARLIER_STEP_LOSES:
@@ -103,7 +104,8 @@ def _build_own_adjacency(code: Code, types: Records, last: int) -> None:
     """Step n has the half-edges 2n and 2n + 1."""
     for vertex in range(code.steps[last].vertex_count):
         own = code.own_vertices[vertex]
-        own.first_half, own.degree, own.free, own.place, own.is_sealed = NONE, 0, 0, NONE, False
+        own.first_half, own.degree, own.free, own.place = NONE, 0, 0, NONE
+        own.is_sealed = own.may_start = False
     for depth in range(1, last + 1):
         edge = code.steps[depth]
         _add_half_edge(code, 2 * depth, edge.source, edge.target, edge.type)
@@ -117,48 +119,63 @@ def _add_half_edge(code: Code, index: int, vertex: int, neighbour: int, type: in
     own.first_half = index
     own.degree += 1
     own.free += 1
+    own.may_start |= type == code.steps[1].type
 
 
 @inline
 def _judge_walks(code: Code, last: int) -> int:
     """Backtrack over the walks from one start. Code vertex v is at own_vertices[v].image."""
-    verdict, depth, tried = MINIMAL, 1, NONE
+    verdict, depth = MINIMAL, 1
     while depth > 0:
-        edge = code.steps[depth]
-        if tried == NONE and _offers_lesser_step(code, edge):
+        half, equals = _equal_steps(code, code.steps[depth])
+        if equals == LESSER:
             if depth < last:
                 return EARLIER_STEP_LOSES
             verdict = LAST_STEP_LOSES
-        half = _next_equal_step(code, edge, tried) if depth < last else NONE
-        if half != NONE:
-            code.walked[depth] = half
-            _set_walked(code, edge, half, True)
-            depth, tried = depth + 1, NONE
-        else:
-            depth -= 1
-            if depth > 0:
-                tried = code.walked[depth]
-                _set_walked(code, code.steps[depth], tried, False)
+        if depth == last or equals <= 0:
+            depth, half, equals = _last_fork(code, depth)
+        if depth > 0:
+            code.walked[depth].half, code.walked[depth].equals = half, equals
+            _set_walked(code, code.steps[depth], half, True)
+            depth += 1
     return verdict
 
 
 @inline
-def _offers_lesser_step(code: Code, edge: Record) -> bool:
+def _last_fork(code: Code, depth: int) -> tuple[int, int, int]:
+    """Go back to a step that can be taken another way. Returns its depth or 0, and as below."""
+    while depth > 1:
+        depth -= 1
+        edge, walked = code.steps[depth], code.walked[depth]
+        _set_walked(code, edge, walked.half, False)
+        half = _next_equal_step(code, edge, walked.half) if walked.equals > 1 else NONE
+        if half != NONE:
+            return depth, half, walked.equals - 1
+    return 0, NONE, 0
+
+
+@inline
+def _equal_steps(code: Code, edge: Record) -> tuple[int, int]:
+    """The first half-edge by which the walk can take this step, and how many can, or LESSER."""
     own = code.own_vertices
     if edge.target > edge.source:
         vertex = edge.target - 1
         while vertex != edge.source:  # the code backs up past these, so nothing may be left there
             if own[own[vertex].image].free > 0:
-                return True
+                return NONE, LESSER
             own[own[vertex].image].is_sealed = True
             vertex = code.vertices[vertex].parent
-    index = own[own[edge.source].image].first_half
+    first, equals, index = NONE, 0, own[own[edge.source].image].first_half
     while index != NONE:
         half = code.own_half_edges[index]
-        if not half.used and (_target_of(code, edge, half), half.type) < (edge.target, edge.type):
-            return True
+        if not half.used:
+            target = _target_of(code, edge, half)
+            if (target, half.type) < (edge.target, edge.type):
+                return NONE, LESSER
+            is_equal = (target == edge.target) & (half.type == edge.type)
+            first, equals = index if is_equal & (equals == 0) else first, equals + is_equal
         index = half.next
-    return False
+    return first, equals
 
 
 @inline
@@ -172,14 +189,14 @@ def _target_of(code: Code, edge: Record, half: Record) -> int:
 @inline
 def _next_equal_step(code: Code, edge: Record, tried: int) -> int:
     first: int = code.own_vertices[code.own_vertices[edge.source].image].first_half
-    index: int = first if tried == NONE else code.own_half_edges[tried].next
+    index: int = code.own_half_edges[tried].next
     while index != NONE:
         half = code.own_half_edges[index]
         if (
             not half.used
             and half.type == edge.type
             and _target_of(code, edge, half) == edge.target
-            and (tried == NONE or not _has_earlier_twin(code, first, index))
+            and not _has_earlier_twin(code, first, index)
         ):
             break
         index = half.next

@@ -168,8 +168,11 @@ OWN_VERTEX = record(
     place=np.int32,
     image=np.int32,
     is_sealed=np.bool_,
+    may_start=np.bool_,
 )
 OWN_HALF_EDGE = record(neighbour=np.int32, type=np.int32, next=np.int32, used=np.bool_)
+# `equals` counts the half-edges that could take the step, from this one on.
+WALKED = record(half=np.int32, equals=np.int32)
 
 
 class Code(NamedTuple):
@@ -179,7 +182,7 @@ class Code(NamedTuple):
     vertices: Records
     own_vertices: Records
     own_half_edges: Records
-    walked: Int32s
+    walked: Records
 
 
 class Lists(NamedTuple):

@@ -130,7 +130,7 @@ def new_code(depth: int) -> Code:
         vertices=np.zeros(depth, records.VERTEX),
         own_vertices=np.zeros(depth, records.OWN_VERTEX),
         own_half_edges=np.zeros(2 * depth, records.OWN_HALF_EDGE),
-        walked=np.zeros(depth, np.int32),
+        walked=np.zeros(depth, records.WALKED),
     )
 
 
