@@ -10,6 +10,7 @@ from graphdb_fas.datasets.random_options import RandomOptions
 from graphdb_fas.errors import OptionError
 from graphdb_fas.model.declared import flag
 from graphdb_fas.progress_display import say
+from graphdb_fas.wording import counted
 
 from .parameters import Replace, with_options
 from .printing import suggest
@@ -44,8 +45,6 @@ def generate(
         raise OptionError("Give either --output PATH for a file or --name NAME for a collection.")
     if replace and name is None:
         raise OptionError("--replace is for --name. An --output file is always replaced.")
-
-    from graphdb_fas.report.wording import counted
 
     collection = fasdb.generate(plant=plant, output=output, **options)
     made = f"{counted(len(collection), 'graph')} with {counted(len(collection.edges), 'edge')}"

@@ -13,7 +13,7 @@ from graphdb_fas.learn.options import EvaluationOptions
 from graphdb_fas.model.declared import flag
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.progress_display import say
-from graphdb_fas.reading_options import ReadingKeywords, ReadingOptions
+from graphdb_fas.reading_options import ReadingOptions, refuse_reading_options
 
 from .parameters import STOPPED_EARLY, RunName, Scheduler, with_options
 from .printing import print_table
@@ -47,8 +47,7 @@ def evaluate(
         if file is not None:
             evaluation = fasdb.evaluate(file, **options)
         else:
-            for key in options.keys() & ReadingKeywords.__optional_keys__:
-                raise OptionError(f"{flag(key)} is for --file and `fasdb load`.")
+            refuse_reading_options(options)
             with fasdb.Database() as database:
                 evaluation = database.evaluate(str(name), **options)
     except fasdb.IncompleteSearchError as error:

@@ -15,6 +15,7 @@ from graphdb_fas.model.notation import notation
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.progress_display import say
 from graphdb_fas.reading_options import ReadingOptions
+from graphdb_fas.wording import counted
 
 from .catalog import ROWS_PER_TABLE
 from .parameters import with_options
@@ -61,7 +62,6 @@ def match(
     """
     from graphdb_fas.api.arguments import files_among
     from graphdb_fas.api.occurrences import check_output, json_line
-    from graphdb_fas.report.wording import counted
 
     if output is not None:
         if as_json:
@@ -84,8 +84,6 @@ def match(
 def _print_rows(
     found: "Occurrences", pattern: "Pattern", rows: "Iterable[Occurrence | GraphCount]"
 ) -> None:
-    from graphdb_fas.report.wording import counted
-
     if len(found.patterns) > 1:
         print(f"\n{pattern.id[:8]}  {pattern}")
     uncertain = found.collection.uncertain_edge_count > 0 and found.options.threshold is None

@@ -10,7 +10,7 @@ from graphdb_fas.errors import OptionError
 from graphdb_fas.model.declared import flag
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.progress_display import say
-from graphdb_fas.reading_options import ReadingKeywords, ReadingOptions
+from graphdb_fas.reading_options import ReadingOptions, refuse_reading_options
 
 from .parameters import (
     STOPPED_EARLY,
@@ -98,10 +98,7 @@ def mine(
         result = fasdb.mine(file, keep=rows, **options)
         stored_as = None
     elif name is not None and file is None:
-        _refuse(
-            "is for --file and `fasdb load`",
-            **{key: True for key in options if key in ReadingKeywords.__optional_keys__},
-        )
+        refuse_reading_options(options)
         with fasdb.Database() as database:
             if Path(name).exists() and all(info.name != name for info in database.list()):
                 raise OptionError(f"{name} is a path, not a collection. Use --file {name}.")

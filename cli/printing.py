@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphdb_fas.progress_display import printable, say
+from graphdb_fas.wording import percent
 
 if TYPE_CHECKING:
     from graphdb_fas.model.pattern import Pattern
@@ -28,8 +29,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], numeric: i
 
 
 def print_patterns(patterns: "Patterns") -> None:
-    from graphdb_fas.report.wording import percent
-
     columns: dict[str, Callable[[Pattern], str]] = {}
     if ranking := patterns.ranking:
         columns["score"] = lambda pattern: f"{pattern.score:.4g}"

@@ -7,9 +7,9 @@ import typer
 
 import graphdb_fas as fasdb
 from graphdb_fas.errors import OptionError
-from graphdb_fas.model.declared import flag
 from graphdb_fas.progress_display import say
-from graphdb_fas.reading_options import ReadingOptions
+from graphdb_fas.reading_options import ReadingOptions, refuse_reading_options
+from graphdb_fas.wording import counted
 
 from .parameters import Replace, with_options
 from .printing import suggest
@@ -40,7 +40,7 @@ def transform(
     Example: fasdb transform proteins --to simple --name simple-proteins
     """
     if source and name and not (file or output or patterns):
-        _refuse_reading_options(reading)
+        refuse_reading_options(reading)
         with fasdb.Database() as database:
             info = database.transform(source, to=to, name=name, replace=replace)
         say(f"Stored {name!r}: {_sizes(info.graph_count, info.vertex_count, info.edge_count)}.")
@@ -70,7 +70,7 @@ def export_simple(
     if file and not source:
         simple = fasdb.export_simple(file, output, label_map=label_map, **reading)
     elif source and not file:
-        _refuse_reading_options(reading)
+        refuse_reading_options(reading)
         with fasdb.Database() as database:
             collection = database.collection(source)
         simple = fasdb.export_simple(collection, output, label_map=label_map)
@@ -94,20 +94,11 @@ def import_patterns(
     say(f"Wrote {output}: {_contents(patterns)}. Those that are not returnable are left out.")
 
 
-def _refuse_reading_options(reading: dict[str, Any]) -> None:
-    for option in reading:
-        raise OptionError(f"{flag(option)} is for --file and `fasdb load`.")
-
-
 def _contents(written: "fasdb.Collection | fasdb.Patterns") -> str:
-    from graphdb_fas.report.wording import counted
-
     if isinstance(written, fasdb.Patterns):
         return counted(len(written), "pattern")
     return _sizes(len(written), len(written.vertices), len(written.edges))
 
 
 def _sizes(graphs: int, vertices: int, edges: int) -> str:
-    from graphdb_fas.report.wording import counted
-
     return f"{counted(graphs, 'graph')} (vertices: {vertices:,}, edges: {edges:,})"

@@ -11,6 +11,7 @@ from .api.occurrences import GraphCount as GraphCount
 from .api.occurrences import Occurrence as Occurrence
 from .api.occurrences import Occurrences as Occurrences
 from .api.reporting import report_file as report_file
+from .api.transformer import PatternFeatures as PatternFeatures
 from .api.transforming import export_simple as export_simple
 from .api.transforming import import_patterns as import_patterns
 from .api.transforming import to_multi as to_multi
@@ -42,7 +43,6 @@ from .formats.py2neo_graphs import to_py2neo as to_py2neo
 from .learn.matrix import FeatureMatrix as FeatureMatrix
 from .learn.results import Evaluation as Evaluation
 from .learn.results import IncompleteSearchError as IncompleteSearchError
-from .learn.transformer import PatternFeatures as PatternFeatures
 from .mining.matching import Matcher as Matcher
 from .model.collection import Collection as Collection
 from .model.options import MiningOptions as MiningOptions

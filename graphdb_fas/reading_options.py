@@ -1,11 +1,12 @@
 """How to read a file, declared once for `load`, `--file` and the library."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
 from graphdb_fas.errors import OptionError
-from graphdb_fas.model.declared import Options, option
+from graphdb_fas.model.declared import Options, flag, option
 
 NOTHING = "none"
 """In place of a column or an attribute: read no label, class or probability."""
@@ -60,3 +61,10 @@ class ReadingKeywords(TypedDict, total=False):
     correlation: str
     image_edges: str
     save_substitutions: str | Path | None
+
+
+def refuse_reading_options(given: Iterable[str]) -> None:
+    """For a command that takes stored graphs, and so reads no file."""
+    for name in given:
+        if name in ReadingKeywords.__optional_keys__:
+            raise OptionError(f"{flag(name)} is for --file and `fasdb load`.")

@@ -1,5 +1,6 @@
 """From what callers pass to the library to the model's values."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from os import PathLike
@@ -74,7 +75,13 @@ def options_from(keywords: OptionKeywords) -> MiningOptions:
             values[name] = formats.read_substitutions(Path(table))
         elif isinstance(table, Mapping):
             values[name] = Substitutions.of(table)
-    return MiningOptions(**values)
+    options = MiningOptions(**values)
+    if options.tau is not None and all(getattr(options, name) is None for name in _TABLES):
+        logging.getLogger(__name__).warning(
+            "--tau has no effect without a table, so labels match exactly. "
+            "Add --vertex-substitutions or --edge-substitutions."
+        )
+    return options
 
 
 def collection_from(graphs: Graphs, reading: ReadingKeywords) -> Collection:

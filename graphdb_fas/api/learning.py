@@ -30,9 +30,8 @@ from graphdb_fas.learn.options import (
 )
 from graphdb_fas.learn.results import Evaluation
 from graphdb_fas.model.collection import Collection
-from graphdb_fas.model.declared import flag
 from graphdb_fas.model.options import MiningOptions
-from graphdb_fas.reading_options import ReadingKeywords
+from graphdb_fas.reading_options import ReadingKeywords, refuse_reading_options
 
 if TYPE_CHECKING:
     from graphdb_fas.api.database import Database
@@ -99,8 +98,8 @@ def features(
 
     if collection is not None and graphs is not None:
         raise OptionError("--collection and --file both name the graphs. Give one.")
-    for name in reading if graphs is None else ():
-        raise OptionError(f"{flag(name)} is for --file and `fasdb load`.")
+    if graphs is None:
+        refuse_reading_options(reading)
     if output is not None:
         check_matrix_output(output, files_among(reading, graphs))
     with database.store.open_run(run) as stored:

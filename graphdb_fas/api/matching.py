@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast
@@ -18,14 +18,13 @@ from graphdb_fas.api.arguments import (
 from graphdb_fas.api.occurrences import Occurrences
 from graphdb_fas.errors import DataError, OptionError
 from graphdb_fas.formats.inputs import excerpt
-from graphdb_fas.formats.notation import parse_notation
-from graphdb_fas.formats.pattern_reader import read_patterns
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.declared import flag
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.model.pattern import Pattern, PatternEdge
-from graphdb_fas.reading_options import ReadingKeywords
+from graphdb_fas.reading_options import ReadingKeywords, refuse_reading_options
 from graphdb_fas.store import RunInfo
+from graphdb_fas.store.gateway import query_text
 
 if TYPE_CHECKING:
     from graphdb_fas.api.database import Database
@@ -81,8 +80,8 @@ def match_stored(
     matching, reading = split_keywords(cast(Any, keywords))
     if (name is None) == (file is None):
         raise OptionError("Give either a collection's name or --file PATH.")
-    for option in reading if file is None else ():
-        raise OptionError(f"{flag(option)} is for --file and `fasdb load`.")
+    if file is None:
+        refuse_reading_options(reading)
     wanted, info = _given(pattern, patterns), None if run is None else _run(database, run)
     if wanted is None:
         found, info = _stored(database, str(pattern).lower(), run, name)
@@ -107,6 +106,9 @@ def _occurrences(
 
 def _given(pattern: Wanted, file: str | Path | None) -> Sequence[Pattern] | None:
     """The patterns that are meant, or None for an id that has to be looked up in the store."""
+    from graphdb_fas.formats.notation import parse_notation  # these two are slow to import
+    from graphdb_fas.formats.pattern_reader import read_patterns
+
     if file is not None:
         if not (isinstance(pattern, str) and _is_id(pattern)):
             raise OptionError(
@@ -159,8 +161,6 @@ def _stored(
     database: "Database", prefix: str, run: str | None, collection: str | None
 ) -> tuple[Pattern, RunInfo]:
     """Of the runs that found the pattern, the newest; one of this collection if there is one."""
-    from graphdb_fas.store.gateway import query_text
-
     rows = list(database.query(query_text("match_patterns"), {"prefix": prefix, "run": run}))
     _only((row["id"] for row in rows), prefix, f"in the run {run!r}" if run else "in any run")
     info, row = max(
@@ -171,7 +171,7 @@ def _stored(
     return Pattern(row["id"], row["directed"], tuple(row["vertices"]), edges, 0.0, 0, ()), info
 
 
-def _inherited(run: RunInfo, overridden: Iterable[str]) -> dict[str, Any]:
+def _inherited(run: RunInfo, overridden: Set[str]) -> dict[str, Any]:
     """A table overrides ignoring that kind of label, and the other way round."""
     dropped = set(overridden)
     for kind in "vertex", "edge":
@@ -179,6 +179,8 @@ def _inherited(run: RunInfo, overridden: Iterable[str]) -> dict[str, Any]:
             dropped |= pair
     names = MatchingKeywords.__optional_keys__ - dropped
     kept = {name: value for name, value in run.options.given().items() if name in names}
+    if not any(name.endswith("substitutions") for name in [*kept, *overridden]):
+        kept.pop("tau", None)
     taken = f"with its {', '.join(map(flag, kept))}" if kept else "which adds no options"
     log.info(f"Matching as in the run {run.name!r}, {taken}.")
     return kept

@@ -14,7 +14,6 @@ from graphdb_fas.formats import atomic_output, check_writable
 from graphdb_fas.formats.cells import to_cell
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.registry import without_gz
-from graphdb_fas.mining.matching import MAX_EMBEDDINGS, Matcher
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.model.pattern import Embeddings, Pattern
@@ -60,6 +59,8 @@ class Occurrences:
     def __init__(
         self, patterns: Sequence[Pattern], collection: Collection, options: MiningOptions
     ) -> None:
+        from graphdb_fas.mining.matching import Matcher  # slow to import
+
         self.patterns = [_fitted(pattern, collection, options) for pattern in patterns]
         self.collection, self.options = collection, options
         if len(self.patterns) == 1:
@@ -128,6 +129,8 @@ class Occurrences:
         return self.collection.graphs.names
 
     def _listed(self, pattern: Pattern) -> Embeddings:
+        from graphdb_fas.mining.matching import MAX_EMBEDDINGS
+
         try:
             with track("Listing occurrences"):
                 return self._matcher.embeddings(pattern, every=True)

@@ -58,14 +58,24 @@ class Request:
         if self.suffix not in ("", ".html", ".htm", ".md", ".csv"):
             raise OptionError(f"Cannot write a report as {self.suffix}. Use .html, .md or .csv.")
         formats.check_writable(self.output, files_among({}, self.coordinates))
+        if self.coordinates is not None:
+            from graphdb_fas.report.coordinates import coordinate_table
+
+            if self.is_table:
+                raise OptionError(f"--coordinates has no effect on {self.suffix}. Write .html.")
+            coordinate_table(self.coordinates)
 
     @property
     def suffix(self) -> str:
         return without_gz(self.output).suffix.lower()
 
     @property
+    def is_table(self) -> bool:
+        return self.suffix in (".md", ".csv")
+
+    @property
     def needs_graphs(self) -> bool:
-        return self.occurrences > 0 and self.suffix not in (".md", ".csv")
+        return self.occurrences > 0 and not self.is_table
 
 
 def report(

@@ -1,4 +1,7 @@
-"""`fasdb transform`, and the way to another miner and back."""
+"""`fasdb transform`, and the way to another miner and back.
+
+What works on patterns is imported where it is used, since their ids need numba.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,13 +11,10 @@ from graphdb_fas import formats
 from graphdb_fas.api.arguments import Graphs, collection_from, files_among
 from graphdb_fas.errors import OptionError
 from graphdb_fas.formats.losses import property_names
-from graphdb_fas.formats.pattern_reader import read_patterns
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.patterns import Patterns
 from graphdb_fas.reading_options import ReadingKeywords
 from graphdb_fas.transforms import graphs as graph_rewrites
-from graphdb_fas.transforms import patterns as pattern_rewrites
-from graphdb_fas.transforms.exchange import LabelMap, check_exportable
 from graphdb_fas.transforms.structure import has_kinds
 
 if TYPE_CHECKING:
@@ -31,7 +31,9 @@ def to_simple(graphs: Graphs) -> Collection: ...
 def to_simple(graphs: "Patterns | Graphs") -> Patterns | Collection:
     """M2Simple: each edge becomes a ϱ vertex with two edges, and each loop a κ with one."""
     if isinstance(graphs, Patterns):
-        return pattern_rewrites.simplify(graphs)
+        from graphdb_fas.transforms.patterns import simplify
+
+        return simplify(graphs)
     return graph_rewrites.simplify(collection_from(graphs, {}))
 
 
@@ -42,7 +44,9 @@ def to_multi(graphs: Graphs) -> Collection: ...
 def to_multi(graphs: "Patterns | Graphs") -> Patterns | Collection:
     """S2Multi. A graph that is not returnable is an error; such a pattern is left out."""
     if isinstance(graphs, Patterns):
-        return pattern_rewrites.restore(graphs)
+        from graphdb_fas.transforms.patterns import restore
+
+        return restore(graphs)
     return graph_rewrites.restore(collection_from(graphs, {}))
 
 
@@ -67,6 +71,8 @@ def transform_file(
     kind: Literal["patterns", "collection"] = "patterns" if patterns else "collection"
     formats.check_output(output, kind=kind, inputs=files_among(reading, path))
     if patterns:
+        from graphdb_fas.formats.pattern_reader import read_patterns
+
         if reading.keys() - {"format"}:
             raise OptionError("A file of patterns takes no option for reading but --format.")
         found = read_patterns(path, format=reading.get("format"))
@@ -88,6 +94,8 @@ def export_simple(
 
     `label_map` is a JSON file that says what the integers stand for.
     """
+    from graphdb_fas.transforms.exchange import LabelMap, check_exportable
+
     if Path(output).resolve() == Path(label_map).resolve():
         raise OptionError("--output and --label-map name the same file. Change one.")
     for path in output, label_map:
@@ -109,6 +117,8 @@ def import_patterns(
     output: str | Path | None = None,
 ) -> Patterns:
     """The multigraph patterns in what gSpan, gBolt or Gaston found in `export_simple`'s graphs."""
+    from graphdb_fas.transforms.exchange import LabelMap
+
     files = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
     if not files:
         raise OptionError("There are no files of patterns. Give at least one.")

@@ -12,8 +12,8 @@ from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.model.pattern import Pattern
 from graphdb_fas.model.result import MiningResult, StopReason
-from graphdb_fas.report.wording import why_empty, why_incomplete
 from graphdb_fas.transforms.via_simple import mine_via_simple
+from graphdb_fas.wording import why_empty, why_incomplete
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from graphdb_fas.model.columns import Floats, Int64s
-from graphdb_fas.report.wording import counted, number, percent
+from graphdb_fas.report.wording import number
+from graphdb_fas.wording import counted, percent
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 56, 10, 22, 40
 _FEWEST_BARS, _MOST_BARS = 6, 40

@@ -1,6 +1,7 @@
 """Where vertices lie: by a table of labels, or by their own x, y and z."""
 
 import json
+import logging
 from collections.abc import Collection as Labels
 from functools import lru_cache
 from pathlib import Path
@@ -16,9 +17,18 @@ _AXES = Role("x", required=True), Role("y", required=True), Role("z")
 _FARTHEST = 1e100
 
 
+def coordinate_table(path: str | Path) -> Table:
+    try:
+        return Table.read(Path(path), _AXES)
+    except DataError as error:
+        raise DataError(
+            f"--coordinates takes a table with a header such as label,x,y.\n{error}"
+        ) from None
+
+
 def read_coordinates(path: str | Path, labels: Labels[str]) -> dict[str, Position]:
     """Read x, y and perhaps z. The column that has most of `labels` names the rows."""
-    table, wanted = Table.read(Path(path), _AXES), set(labels)
+    table, wanted = coordinate_table(path), set(labels)
     columns = sorted(table.others.values(), key=lambda column: -len(wanted & {*column.values}))
     if not columns or (wanted and wanted.isdisjoint(columns[0].values)):
         raise DataError(
@@ -34,6 +44,10 @@ def read_coordinates(path: str | Path, labels: Labels[str]) -> dict[str, Positio
             raise DataError(
                 f"{table.sheet.where(row)}: {excerpt(label)} has another place above. Keep one."
             )
+    if unplaced := sorted(wanted - positions.keys()):
+        logging.getLogger(__name__).warning(
+            f"{path} has no place for {excerpt(unplaced)}. Their patterns are not drawn in place."
+        )
     return positions
 
 

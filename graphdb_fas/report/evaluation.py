@@ -1,6 +1,7 @@
 """A cross-validation as one HTML file: the table of methods, ROC curves and a confusion matrix."""
 
 import numpy as np
+from sklearn.metrics import roc_curve
 
 from graphdb_fas.learn.results import METRICS, Evaluation, Performance
 from graphdb_fas.model.columns import Booleans, Floats
@@ -27,11 +28,7 @@ def render_evaluation(evaluation: Evaluation) -> str:
         shown=sorted(largest[:_MOST_CLASSES]),
         confusion=evaluation.confusion(evaluation.methods[0]).tolist(),
         settings={
-            flag(name): "a table"
-            if isinstance(value, dict)
-            else "yes"
-            if value is True
-            else str(value)
+            flag(name): _shown(value)
             for name, value in evaluation.settings.items()
             if value is not None and value is not False
         },
@@ -51,11 +48,7 @@ def mean_roc(evaluation: Evaluation, method: Performance, class_: int) -> Floats
 
 
 def _roc(is_positive: Booleans, decisions: Floats) -> Floats:
-    _, levels = np.unique(-decisions, return_inverse=True)
-    false, true = (
-        np.append(0, np.cumsum(np.bincount(levels, side))) / side.sum()
-        for side in (~is_positive, is_positive)
-    )
+    false, true, _ = roc_curve(is_positive, decisions)
     rates: Floats = np.interp(_FALSE_RATES, false, true)
     return rates
 
@@ -79,6 +72,12 @@ def _chart(curves: list[Floats]) -> str:
     for series, curve in reversed(list(enumerate(curves))):
         chart.line([0, *_FALSE_RATES], [0, *curve], f"series{series}")
     return chart.svg("ROC curves")
+
+
+def _shown(setting: object) -> str:
+    if isinstance(setting, dict):
+        return "a table"
+    return "yes" if setting is True else str(setting)
 
 
 def _title(method: Performance) -> str:

@@ -11,7 +11,8 @@ from graphdb_fas.model.result import MiningResult
 from graphdb_fas.progress_display import printable
 from graphdb_fas.report import repeating
 from graphdb_fas.report.contents import DEFAULT_LIMIT
-from graphdb_fas.report.wording import counted, number, percent, ranked_by
+from graphdb_fas.report.wording import number, ranked_by
+from graphdb_fas.wording import counted, percent
 
 
 def render_markdown(

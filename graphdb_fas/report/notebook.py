@@ -3,7 +3,7 @@
 from graphdb_fas.model.patterns import Patterns
 from graphdb_fas.report.drawing import draw_pattern
 from graphdb_fas.report.palette import Palette
-from graphdb_fas.report.wording import counted, percent
+from graphdb_fas.wording import counted, percent
 
 MOST_SHOWN = 12
 

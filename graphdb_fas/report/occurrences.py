@@ -1,6 +1,6 @@
 """A pattern where it occurs: in its whole graph if that is small, else amid the nearest edges."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -91,31 +91,15 @@ class OccurrenceFinder:
     def _occurrence(self, pattern: Pattern, found: Embeddings, row: int) -> Occurrence:
         graphs, graph = self._graphs, int(found.graphs[row])
         vertices, edges = self._surroundings(graph, found.vertices[row], found.edges[row])
-        marked: list[str] = []
+        vertex_names = [f"v{vertices.index(vertex)}" for vertex in found.vertices[row].tolist()]
+        edge_names = [f"e{edges.index(edge)}" for edge in found.edges[row].tolist()]
         substituted: dict[str, Substitution] = {}
-        for letter, shown, covered, labels, wanted, table in (
-            (
-                "v",
-                vertices,
-                found.vertices[row],
-                graphs.vertices.labels,
-                pattern.vertices,
-                "vertex",
-            ),
-            (
-                "e",
-                edges,
-                found.edges[row],
-                graphs.edges.labels,
-                [e[2] for e in pattern.edges],
-                "edge",
-            ),
-        ):
-            names = [f"{letter}{shown.index(element)}" for element in covered.tolist()]
-            marked += names
-            if getattr(self._options, f"{table}_substitutions"):
-                pairs = zip(names, map(Substitution, labels.tolist(covered), wanted), strict=True)
-                substituted |= {name: pair for name, pair in pairs if pair.found != pair.wanted}
+        if self._options.vertex_substitutions:
+            labels = graphs.vertices.labels.tolist(found.vertices[row])
+            substituted |= _differing(vertex_names, labels, pattern.vertices)
+        if self._options.edge_substitutions:
+            labels = graphs.edges.labels.tolist(found.edges[row])
+            substituted |= _differing(edge_names, labels, [edge.label for edge in pattern.edges])
         return Occurrence(
             graph=graphs.graphs.names[graph],
             class_=graphs.graphs.classes[graph],
@@ -125,7 +109,7 @@ class OccurrenceFinder:
             drawing=self._drawing(vertices, edges),
             edges_shown=len(edges),
             edges_in_graph=int(self._sizes[graph]),
-            marked=marked,
+            marked=vertex_names + edge_names,
             substituted=substituted,
             vertex_rows=found.vertices[row].tolist(),
             vertex_ids=list(map(clipped, graphs.vertices.ids.tolist(found.vertices[row]))),
@@ -181,6 +165,13 @@ class OccurrenceFinder:
         labels = tuple(self._graphs.vertices.labels[vertex] for vertex in vertices)
         part = Pattern("", self._graphs.directed, labels, tuple(lines), 0, 0, ())
         return draw_scene(part, stage(part), Palette(self._palette.vertices, colours), named=True)
+
+
+def _differing(
+    names: Sequence[str], found: Sequence[str], wanted: Sequence[str]
+) -> dict[str, Substitution]:
+    pairs = zip(names, map(Substitution, found, wanted), strict=True)
+    return {name: pair for name, pair in pairs if pair.found != pair.wanted}
 
 
 def _component(ends: list[list[int]], reached: set[int]) -> set[int]:

@@ -5,6 +5,7 @@ from functools import cache
 import jinja2
 
 from graphdb_fas.report import lettering, wording
+from graphdb_fas.wording import counted, percent, why_empty, why_incomplete
 
 
 @cache
@@ -16,10 +17,14 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["wording"] = wording
+    environment.globals |= {
+        "wording": wording,
+        "why_empty": why_empty,
+        "why_incomplete": why_incomplete,
+    }
     environment.filters |= {
-        "percent": wording.percent,
-        "counted": wording.counted,
+        "percent": percent,
+        "counted": counted,
         "number": wording.number,
         "clipped": wording.clipped,
         "grouped": "{:,}".format,

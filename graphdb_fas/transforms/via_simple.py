@@ -42,9 +42,9 @@ def mine_via_simple(
     if table is not None:
         simple, restore = _with_loops_marked(simple), _restore_unmarked
     halved = replace(options, via="simple", edge_substitutions=table and _for_halves(table))
-    # Estimates may still change, so they are all held, and reach the sink only afterwards.
-    sink = means.pop("sink", None) if collection.uncertain_edge_count else None
-    means |= Means(keep=None) if collection.uncertain_edge_count else Means()
+    sink = None
+    if collection.uncertain_edge_count:  # estimates may still change, so none is written yet
+        sink, means["keep"] = means.pop("sink", None), None
     result = search(simple, halved, **means | Means(restore=restore))
     settled = replace(result.options, edge_substitutions=table)
     # A search that was told to stop must not be followed by more long work.

@@ -120,6 +120,18 @@ def test_help_imports_nothing_heavy():
     assert not modules & {"numpy", "numba", "neo4j", "networkx", "pyarrow", "jinja2", "rich"}
 
 
+def test_the_commands_that_only_ask_the_store_need_no_compiler():
+    code = "import sys; from graphdb_fas import Database; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_tau_without_a_table_is_pointed_out(fasdb, graphs):
+    exact, loose = (fasdb("mine", "--file", graphs, *more) for more in ([], ["--tau", 0.5]))
+    assert loose.out == exact.out
+    assert "Warning: --tau has no effect" in loose.err
+    assert "Warning" not in exact.err
+
+
 def test_patterns_go_to_a_folder_of_tables_and_replace_earlier_ones(fasdb, tmp_path):
     (tmp_path / "g.gspan").write_text("t # g\nv 0 A\nv 1 B\ne 0 1 x\ne 0 1 y\n")
     for size, labels in (2, ["x", "x", "y", "y"]), (1, ["x", "y"]):

@@ -8,13 +8,11 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from graphdb_fas import DataError, OptionError
-from graphdb_fas.api.learning import evaluate
+from graphdb_fas import DataError, OptionError, PatternFeatures, evaluate
 from graphdb_fas.learn import features
 from graphdb_fas.learn.classes import with_classes
 from graphdb_fas.learn.options import EvaluationKeywords, EvaluationOptions
 from graphdb_fas.learn.results import METRICS
-from graphdb_fas.learn.transformer import PatternFeatures
 from graphdb_fas.model.columns import TextColumn
 
 QUICK = {"score": "hsic", "top": 5, "max_edges": 2, "folds": 2, "repeats": 1}

@@ -12,10 +12,16 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from support import collection_of
 
-from graphdb_fas import DataError, MiningOptions, OptionError, StopReason, to_networkx
+from graphdb_fas import (
+    DataError,
+    MiningOptions,
+    OptionError,
+    PatternFeatures,
+    StopReason,
+    to_networkx,
+)
 from graphdb_fas.learn import choice, features
 from graphdb_fas.learn.results import IncompleteSearchError
-from graphdb_fas.learn.transformer import PatternFeatures
 
 FREQUENT = {"score": None, "top": None, "min_support": 1}
 

@@ -11,7 +11,7 @@ from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.model.result import StopReason
 from graphdb_fas.model.substitutions import Substitutions
 from graphdb_fas.report import Highlight, Source, contents, render_report, repeating
-from graphdb_fas.report.wording import percent
+from graphdb_fas.wording import percent
 
 FOUND = [
     ("AB", [(0, 1, "rare")], [0]),

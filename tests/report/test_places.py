@@ -60,6 +60,12 @@ def test_a_table_of_regions_is_read_by_whichever_column_has_the_labels(label):
     assert (len(positions), positions[label]) == (116, (-38.65, -5.68, 50.94))
 
 
+def test_labels_without_a_place_are_named(tmp_path, caplog):
+    (tmp_path / "xy.csv").write_text("label,x,y\nA,1,2\n")
+    assert read_coordinates(tmp_path / "xy.csv", ["A", "B"]) == {"A": (1, 2)}
+    assert "no place for ['B']" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [("A,1,left", "line 2"), ("A,1,2\nA,1,3", "line 3"), ("A,1,1e999", "line 2")],

@@ -1,0 +1,9 @@
+from .contents import DEFAULT_LIMIT as DEFAULT_LIMIT
+from .contents import DEFAULT_OCCURRENCES as DEFAULT_OCCURRENCES
+from .contents import Highlight as Highlight
+from .contents import Source as Source
+from .drawing import draw_pattern as draw_pattern
+from .evaluation import render_evaluation as render_evaluation
+from .markdown import render_markdown as render_markdown
+from .page import render_report as render_report
+from .palette import Palette as Palette
