@@ -33,7 +33,7 @@ def read_jsonl_patterns(path: Path) -> tuple[Patterns, bool]:
         parts = [reader.read(block) for block in blocks]
     patterns = Patterns.concatenate([part for part in parts if part] or [reader.batch([])])
     check_shapes(patterns.shapes, locator(path, np.array(reader.line_numbers)))
-    return replace(patterns, ids=pattern_ids(patterns.shapes)), reader.complete
+    return replace(patterns, known_ids=pattern_ids(patterns.shapes)), reader.complete
 
 
 class _Reader:

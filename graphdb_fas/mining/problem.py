@@ -10,7 +10,7 @@ from graphdb_fas.mining.findings import Found, new_found
 from graphdb_fas.mining.labels import is_uncertain, labels_of, probabilities_of
 from graphdb_fas.mining.records import Record, Records
 from graphdb_fas.mining.scores import Judges
-from graphdb_fas.model.canonical import IdHasher
+from graphdb_fas.model.canonical import pattern_ids
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import Floats, Rows, TextColumn
 from graphdb_fas.model.options import MiningOptions
@@ -18,6 +18,8 @@ from graphdb_fas.model.patterns import Patterns, Shapes
 from graphdb_fas.model.substitutions import SLACK
 
 Columns = list[NDArray[Any]]
+
+NO_IDS = np.empty((0, 2), np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,8 @@ class Batch:
         return [
             *(shapes.vertex_offsets, shapes.vertex_labels.codes, shapes.edge_offsets),
             *(shapes.sources, shapes.targets, shapes.edge_labels.codes),
-            *(patterns.ids, patterns.supports, patterns.counts),
+            NO_IDS if patterns.known_ids is None else patterns.known_ids,
+            *(patterns.supports, patterns.counts),
             *(patterns.graph_offsets, patterns.graphs.codes, self.values, self.holders),
             *(() if patterns.estimated is None else (patterns.estimated,)),
         ]
@@ -63,10 +66,9 @@ class Problem:
         self.weight_slack = SLACK * len(collection)
         needed = options.least_support(len(collection)) * len(collection)
         self.frequent_weight = max(needed - self.weight_slack, 0.0)
-        self._hasher = IdHasher(self.vertex_labels.texts, self.edge_labels.texts)
 
     def batch(self, found: Found, rows: int) -> Batch:
-        """Copy patterns out of a kernel's buffer, and give them their ids."""
+        """Copy patterns out of a kernel's buffer. Those that list their graphs get their ids now."""
         vertices, edges = found.vertex_offsets[rows], found.edge_offsets[rows]
         shape_columns: Columns = [
             *(found.vertex_offsets[: rows + 1], found.vertex_labels[:vertices]),
@@ -75,7 +77,7 @@ class Problem:
         ]
         columns: Columns = [
             *shape_columns,
-            self._hasher.ids(self._shapes(*shape_columns)),
+            pattern_ids(self._shapes(*shape_columns)) if self.lists_graphs else NO_IDS,
             np.minimum(found.weights[:rows] / len(self.collection), 1.0),
             *(found.counts[:rows], found.graph_offsets[: rows + 1]),
             *(found.graphs[: found.graph_offsets[rows]], found.values[:rows], found.holders[:rows]),
@@ -91,9 +93,9 @@ class Problem:
         names = TextColumn(graphs, self.collection.graphs.names)
         shapes = self._shapes(*columns[:6])
         flags = estimated[0] if estimated else None
-        return Batch(
-            Patterns(shapes, ids, supports, counts, graph_offsets, names, flags), values, holders
-        )
+        known_ids = ids if len(ids) == len(counts) else None
+        patterns = Patterns(shapes, known_ids, supports, counts, graph_offsets, names, flags)
+        return Batch(patterns, values, holders)
 
     def _shapes(self, *columns: NDArray[Any]) -> Shapes:
         vertex_offsets, vertex_labels, edge_offsets, sources, targets, edge_labels = columns

@@ -24,7 +24,9 @@ Restore = Callable[[Shapes], tuple[Integers, Shapes]]
 def restored(batch: Batch, restore: Restore) -> Batch:
     rows, shapes = restore(batch.patterns.shapes)
     kept = batch.take(rows)
-    return replace(kept, patterns=replace(kept.patterns, shapes=shapes, ids=pattern_ids(shapes)))
+    return replace(
+        kept, patterns=replace(kept.patterns, shapes=shapes, known_ids=pattern_ids(shapes))
+    )
 
 
 class Restoring(Selection):

@@ -38,7 +38,7 @@ class Means(TypedDict, total=False):
     """How a search is carried out. None of it changes which patterns are found."""
 
     list_graphs: bool
-    """If False, patterns do not say which graphs hold them, which saves memory."""
+    """If False, patterns do not say which graphs hold them, and get their ids only on demand."""
     keep: int | None
     """Hold only the best so many in memory. The sink still gets all."""
     sink: Sink | None

@@ -9,7 +9,6 @@ specification, and the tests hold a plain version of it. In short:
 3. Hash the core under each such naming. The least hash is the id.
 """
 
-from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphdb_fas.jit import inline, kernel, step
-from graphdb_fas.model.columns import Int32s, Int64s
+from graphdb_fas.model.columns import Int32s, Int64s, TextColumn
 from graphdb_fas.model.patterns import Ids, Shapes
 
 Words = NDArray[np.uint64]
@@ -56,51 +55,40 @@ class _Naming(NamedTuple):
 
 def pattern_ids(shapes: Shapes) -> Ids:
     """The id of each connected graph."""
-    return IdHasher(shapes.vertex_labels.values, shapes.edge_labels.values).ids(shapes)
-
-
-class IdHasher:
-    """Hashes many batches of shapes that share their label dictionaries."""
-
-    def __init__(self, vertex_labels: Sequence[str], edge_labels: Sequence[str]) -> None:
-        self._vertex_digests = _digests(vertex_labels, b"vertex")
-        self._edge_digests = _digests(edge_labels, b"edge")
-
-    def ids(self, shapes: Shapes) -> Ids:
-        size = int(np.diff(shapes.vertex_offsets).max(initial=0))
-        edges = int(np.diff(shapes.edge_offsets).max(initial=0))
-        graph = _Graph(
-            values=np.empty((size, 2), np.uint64),
-            degrees=np.empty(size, np.int64),
-            edges_xor=np.empty(size, np.int64),
-            queue=np.empty(size, np.int64),
-            place=np.empty(size, np.int64),
-            ends=np.empty((edges, 2), np.int64),
-            digests=np.empty((edges, 2, 2), np.uint64),
-        )
-        naming = _Naming(
-            colours=np.empty((size, size), np.uint64),
-            shared_colour=np.empty(size, np.uint64),
-            next_vertex=np.empty(size, np.int64),
-            first_hash=np.empty((size, 2), np.uint64),
-            sums=np.empty(size, np.uint64),
-            slots=np.empty(4 * size, np.int64),
-        )
-        columns = _Columns(
-            shapes.directed,
-            shapes.vertex_offsets,
-            shapes.vertex_labels.codes,
-            self._vertex_digests,
-            shapes.edge_offsets,
-            shapes.sources,
-            shapes.targets,
-            shapes.edge_labels.codes,
-            self._edge_digests,
-        )
-        ids = np.empty((len(shapes), 2), np.uint64)
-        with np.errstate(over="ignore"):
-            _hash_all(columns, graph, naming, ids)
-        return ids
+    size = int(np.diff(shapes.vertex_offsets).max(initial=0))
+    edges = int(np.diff(shapes.edge_offsets).max(initial=0))
+    graph = _Graph(
+        values=np.empty((size, 2), np.uint64),
+        degrees=np.empty(size, np.int64),
+        edges_xor=np.empty(size, np.int64),
+        queue=np.empty(size, np.int64),
+        place=np.empty(size, np.int64),
+        ends=np.empty((edges, 2), np.int64),
+        digests=np.empty((edges, 2, 2), np.uint64),
+    )
+    naming = _Naming(
+        colours=np.empty((size, size), np.uint64),
+        shared_colour=np.empty(size, np.uint64),
+        next_vertex=np.empty(size, np.int64),
+        first_hash=np.empty((size, 2), np.uint64),
+        sums=np.empty(size, np.uint64),
+        slots=np.empty(4 * size, np.int64),
+    )
+    columns = _Columns(
+        shapes.directed,
+        shapes.vertex_offsets,
+        shapes.vertex_labels.codes,
+        _digests(shapes.vertex_labels, b"vertex"),
+        shapes.edge_offsets,
+        shapes.sources,
+        shapes.targets,
+        shapes.edge_labels.codes,
+        _digests(shapes.edge_labels, b"edge"),
+    )
+    ids = np.empty((len(shapes), 2), np.uint64)
+    with np.errstate(over="ignore"):
+        _hash_all(columns, graph, naming, ids)
+    return ids
 
 
 class _Columns(NamedTuple):
@@ -115,11 +103,19 @@ class _Columns(NamedTuple):
     edge_digests: Words
 
 
-def _digests(labels: Sequence[str], kind: bytes) -> Words:
-    joined = b"".join(
-        blake2b(label.encode(), digest_size=16, person=kind).digest() for label in labels
+def _digests(labels: TextColumn, kind: bytes) -> Words:
+    """A row for each code, but filled only for those in use: a batch shares a large dictionary."""
+    digests, is_used = (
+        np.zeros((len(labels.values), 2), np.uint64),
+        np.zeros(len(labels.values), bool),
     )
-    return np.frombuffer(joined, "<u8").astype(np.uint64).reshape(-1, 2)
+    is_used[labels.codes] = True
+    joined = b"".join(
+        blake2b(labels.values[code].encode(), digest_size=16, person=kind).digest()
+        for code in np.flatnonzero(is_used).tolist()
+    )
+    digests[is_used] = np.frombuffer(joined, "<u8").reshape(-1, 2)
+    return digests
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
@@ -133,7 +134,8 @@ class Patterns(Sequence[Pattern]):
     """A sequence of patterns with their supports."""
 
     shapes: Shapes
-    ids: Ids
+    known_ids: Ids | None
+    """None leaves them to be worked out if anyone asks. Most files do not."""
     supports: Floats
     counts: Int32s
     graph_offsets: Int64s
@@ -159,8 +161,12 @@ class Patterns(Sequence[Pattern]):
             Ranking.concatenate(rankings) if rankings else None,
         )
 
+    @cached_property
+    def ids(self) -> Ids:
+        return self._ids_at(slice(0, len(self)))
+
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.supports)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} patterns>"
@@ -195,7 +201,7 @@ class Patterns(Sequence[Pattern]):
         graph_offsets, graphs = select_runs(self.graph_offsets, rows)
         return Patterns(
             self.shapes.take(rows),
-            self.ids[rows],
+            None if self.known_ids is None else self.known_ids[rows],
             self.supports[rows],
             self.counts[rows],
             graph_offsets,
@@ -210,7 +216,8 @@ class Patterns(Sequence[Pattern]):
         rows = np.arange(len(self))
         if limit is not None and 0 < limit < len(self):
             rows = np.flatnonzero(merits >= np.partition(merits, -limit)[-limit])
-        keys = self.ids[rows, 1], self.ids[rows, 0], self.edge_counts[rows], -merits[rows]
+        ids = self._ids_at(rows)
+        keys = ids[:, 1], ids[:, 0], self.edge_counts[rows], -merits[rows]
         return rows[np.lexsort(keys)][:limit]
 
     def best(self, limit: int | None = None) -> "Patterns":
@@ -228,6 +235,13 @@ class Patterns(Sequence[Pattern]):
         from graphdb_fas.report.notebook import gallery
 
         return gallery(self)
+
+    def _ids_at(self, rows: Rows) -> Ids:
+        if self.known_ids is not None:
+            return self.known_ids[rows]
+        from graphdb_fas.model.canonical import pattern_ids  # with numba, which is slow to import
+
+        return pattern_ids(self.shapes.take(rows))
 
     def _pattern(self, row: int) -> Pattern:
         return Pattern(

@@ -12,13 +12,13 @@ from graphdb_fas.transforms.structure import Joining, Splitting, Structure
 
 def simplify(patterns: Patterns) -> Patterns:
     shapes = _shapes(Splitting(_structure(patterns.shapes)).simple())
-    return replace(patterns, shapes=shapes, ids=pattern_ids(shapes))
+    return replace(patterns, shapes=shapes, known_ids=pattern_ids(shapes))
 
 
 def restore(patterns: Patterns) -> Patterns:
     """Those that are not returnable are left out."""
     rows, shapes = restore_shapes(patterns.shapes)
-    return replace(patterns.take(rows), shapes=shapes, ids=pattern_ids(shapes))
+    return replace(patterns.take(rows), shapes=shapes, known_ids=pattern_ids(shapes))
 
 
 def restore_shapes(simple: Shapes) -> tuple[Int64s, Shapes]:
