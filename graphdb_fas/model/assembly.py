@@ -30,6 +30,8 @@ from graphdb_fas.model.columns import (
 
 MAX_ELEMENTS = 500_000_000
 """Vertices and edges together. Kernels number them, and both ends of each edge, in 32 bits."""
+MAX_GRAPHS = 10_000_000
+"""Even a collection in parts has the names of all its graphs in memory."""
 
 Locator = Callable[[int], str]
 """Where a row came from, such as "edges.csv, line 9"."""
@@ -41,6 +43,14 @@ class GraphRows:
     names: Sequence[str]
     classes: Sequence[str | None] | None = None
     properties: TextColumn | None = None
+
+    def take(self, rows: slice) -> "GraphRows":
+        return GraphRows(
+            where=lambda row: self.where(rows.start + row),
+            names=self.names[rows],
+            classes=self.classes and self.classes[rows],
+            properties=self.properties and TextColumn.of(self.properties.tolist(rows)),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,11 +81,7 @@ def assemble(
     graphs: GraphRows, vertices: VertexRows, edges: EdgeRows, *, directed: bool
 ) -> Collection:
     """Check the rows, and group them by graph in their given order."""
-    if len(vertices.graphs) + len(edges.graphs) > MAX_ELEMENTS:
-        raise DataError(
-            f"A collection holds at most {MAX_ELEMENTS:,} vertices and edges. Split this one."
-        )
-    graph_table = _graph_table(graphs)
+    check_graphs(graphs, len(vertices.graphs) + len(edges.graphs))
     _refuse_repeated_ids("vertex", vertices.graphs, vertices.ids, vertices.where, graphs.names)
     order = np.argsort(vertices.graphs, kind="stable")
     vertex_table = VertexTable(
@@ -85,17 +91,56 @@ def assemble(
         properties=_or_empty(vertices.properties, len(order)).take(order),
     )
     edge_table = _edge_table(edges, vertex_table, graphs.names)
-    return Collection(directed, graph_table, vertex_table, edge_table)
+    return Collection(directed, _graph_table(graphs), vertex_table, edge_table)
 
 
-def _graph_table(graphs: GraphRows) -> GraphTable:
+class Assembler:
+    """Assembles a collection part after part, where its graphs are not known beforehand."""
+
+    def __init__(self) -> None:
+        self._place_of: dict[str, str] = {}
+        self._previous = GraphRows(where=str, names=[])
+        self._elements = 0
+
+    def assemble(
+        self, graphs: GraphRows, vertices: VertexRows, edges: EdgeRows, *, directed: bool
+    ) -> Collection:
+        previous, self._previous = self._previous, graphs  # so that a lone part spells no places
+        self._place_of |= {name: previous.where(row) for row, name in enumerate(previous.names)}
+        self._elements += len(vertices.graphs) + len(edges.graphs)
+        check_size(len(self._place_of) + len(graphs.names), self._elements)
+        for row, name in enumerate(graphs.names):
+            if name in self._place_of:
+                raise _name_used(graphs, row, self._place_of[name])
+        return assemble(graphs, vertices, edges, directed=directed)
+
+
+def check_size(graphs: int, elements: int) -> None:
+    for size, limit, unit in (
+        (graphs, MAX_GRAPHS, "graphs"),
+        (elements, MAX_ELEMENTS, "vertices and edges"),
+    ):
+        if size > limit:
+            raise DataError(f"A collection holds at most {limit:,} {unit}. Split this one.")
+
+
+def check_graphs(graphs: GraphRows, elements: int) -> None:
+    """What concerns a collection as a whole. `elements` counts its vertices and edges."""
+    check_size(len(graphs.names), elements)
     first_row: dict[str, int] = {}
     for row, name in enumerate(graphs.names):
         if first_row.setdefault(name, row) != row:
-            raise DataError(
-                f"{graphs.where(row)}: the graph name {name!r} is already used "
-                f"({graphs.where(first_row[name])}). Give each graph its own name."
-            )
+            raise _name_used(graphs, row, graphs.where(first_row[name]))
+
+
+def _name_used(graphs: GraphRows, row: int, first_place: str) -> DataError:
+    return DataError(
+        f"{graphs.where(row)}: the graph name {graphs.names[row]!r} is already used "
+        f"({first_place}). Give each graph its own name."
+    )
+
+
+def _graph_table(graphs: GraphRows) -> GraphTable:
     size = len(graphs.names)
     classes = [None] * size if graphs.classes is None else list(graphs.classes)
     return GraphTable(list(graphs.names), classes, _or_empty(graphs.properties, size))
