@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import count
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self, Unpack, get_args
 
@@ -35,6 +36,7 @@ from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.options import usable_cores
 from graphdb_fas.model.pattern import Embeddings
 from graphdb_fas.model.result import MiningResult
+from graphdb_fas.parts import Parts
 from graphdb_fas.reading_options import ReadingKeywords
 from graphdb_fas.store import CollectionInfo, EmbeddingMode, Rows, RunInfo, Store
 
@@ -85,11 +87,15 @@ class Database:
         append: bool = False,
         **reading: Unpack[ReadingKeywords],
     ) -> CollectionInfo:
-        """Store a file, or graphs in memory, under a name."""
+        """Store a file, or graphs in memory, under a name. A file need not fit in memory."""
         if replace and append:
             raise OptionError("--replace and --append contradict each other. Give one.")
-        collection = collection_from(graphs, reading)
-        return self.store.write_collection(collection, name, replace=replace, append=append)
+        parts: Parts
+        if isinstance(graphs, str | PathLike):
+            parts = formats.read_parts(graphs, **reading)
+        else:
+            parts = [collection_from(graphs, reading)]
+        return self.store.write_collection(parts, name, replace=replace, append=append)
 
     def mine(
         self,
@@ -174,7 +180,9 @@ class Database:
         """Write a collection's graphs, or a run's patterns, in the format that `output` names."""
         if not isinstance(self.info(name), RunInfo):
             formats.check_output(output, kind="collection")
-            formats.write_collection(self.collection(name), output)
+            with self.store.open_collection(name) as stored:
+                parts = stored.read_parts()
+            formats.write_collection(parts, output)
         elif names_folder(Path(output)):
             from graphdb_fas.formats.run_tables import write_pattern_tables
 

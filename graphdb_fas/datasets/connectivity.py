@@ -1,17 +1,19 @@
 """Brain networks: a vertex for each region, and positive correlation as an edge's probability."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from graphdb_fas.errors import DataError
-from graphdb_fas.model.assembly import MAX_ELEMENTS, EdgeRows, GraphRows, VertexRows, assemble
+from graphdb_fas.model.assembly import MAX_ELEMENTS, Assembler, EdgeRows, GraphRows, VertexRows
 from graphdb_fas.model.collection import NO_PROPERTIES, Collection
-from graphdb_fas.model.columns import Booleans, Floats, TextColumn
+from graphdb_fas.model.columns import Booleans, Floats, Int32s, TextColumn
+from graphdb_fas.parts import WHOLE, Parts, Spool, batched
 from graphdb_fas.reading_options import ReadingOptions
 
 logger = logging.getLogger(__name__)
@@ -64,7 +66,7 @@ def from_time_series(
         replace(Scan.of(str(name), f"series[{name!r}]", array), header=names)
         for name, array in series.items()
     )
-    return networks((correlated(scan, correlation) for scan in scans), None, directed=False)
+    return networks((correlated(scan, correlation) for scan in scans), None, directed=False)[0]
 
 
 def correlated(scan: Scan, correlation: str) -> Scan:
@@ -144,30 +146,54 @@ def _check_width(scan: Scan) -> None:
         )
 
 
-def networks(matrices: Iterable[Scan], regions: Regions | None, *, directed: bool) -> Collection:
-    """An edge for each positive entry. Only the edges of earlier matrices are kept in memory."""
+class _Network(NamedTuple):
+    name: str
+    place: str
+    cells: Int32s
+    """Its edges' places in the flattened matrix."""
+    probabilities: Floats
+
+
+def networks(
+    matrices: Iterable[Scan], regions: Regions | None, *, directed: bool, size: int = WHOLE
+) -> Parts:
+    """An edge for each positive entry, in parts of about `size`."""
     matrices = iter(matrices)
     if (first := next(matrices, None)) is None:
         raise DataError("There are no arrays. Give one for each person.")
-    regions = _regions_of(first, regions)
-    labels, off_diagonal = list(regions), ~np.eye(first.width, dtype=np.bool_)
+    named = _regions_of(first, regions)
+    labels, off_diagonal = list(named), ~np.eye(first.width, dtype=np.bool_)
     pairs = off_diagonal if directed else np.triu(off_diagonal)
-    names, places, cells, probabilities, gaps, size = [], [], [], [], [], 0
-    for scan in chain([first], matrices):
-        _check_alike(first, scan)
-        names.append(scan.name)
-        places.append(scan.place)
-        cells.append(np.flatnonzero(pairs & (scan.values > 0)).astype(np.int32))
-        probabilities.append(np.minimum(scan.values.ravel()[cells[-1]], 1))
-        if gap := _gap(np.isnan(scan.values) & off_diagonal, labels):
-            gaps.append(f"{scan.place}: {gap}")
-        if (size := size + len(cells[-1])) > MAX_ELEMENTS:
-            raise DataError(f"{scan.place}: that makes over {MAX_ELEMENTS:,} edges. Give fewer.")
+    gaps: list[str] = []
+
+    def found(scans: Iterable[Scan]) -> Iterator[_Network]:
+        edge_count = 0
+        for scan in scans:
+            _check_alike(first, scan)
+            cells = np.flatnonzero(pairs & (scan.values > 0)).astype(np.int32)
+            if gap := _gap(np.isnan(scan.values) & off_diagonal, labels):
+                gaps.append(f"{scan.place}: {gap}")
+            if (edge_count := edge_count + len(cells)) > MAX_ELEMENTS:
+                raise DataError(
+                    f"{scan.place}: that makes over {MAX_ELEMENTS:,} edges. Give fewer."
+                )
+            yield _Network(scan.name, scan.place, cells, np.minimum(scan.values.ravel()[cells], 1))
+
+    assembler = Assembler()
+    batches = batched(found(chain([first], matrices)), lambda x: len(labels) + len(x.cells), size)
+    parts = Spool(_part(batch, named, assembler, directed) for batch in batches)
     _report(gaps)
-    graphs = np.arange(len(names), dtype=np.int32)
+    return parts
+
+
+def _part(
+    batch: Iterable[_Network], regions: Regions, assembler: Assembler, directed: bool
+) -> Collection:
+    names, places, cells, probabilities = zip(*batch, strict=True)
+    labels, graphs = list(regions), np.arange(len(names), dtype=np.int32)
     vertices = np.tile(np.arange(len(labels), dtype=np.int32), len(names))
     sources, targets = np.divmod(np.concatenate(cells), len(labels))
-    return assemble(
+    return assembler.assemble(
         GraphRows(where=places.__getitem__, names=names),
         VertexRows(
             where=lambda row: places[row // len(labels)],
@@ -181,7 +207,7 @@ def networks(matrices: Iterable[Scan], regions: Regions | None, *, directed: boo
             graphs=np.repeat(graphs, list(map(len, cells))),
             sources=TextColumn(sources, labels),
             targets=TextColumn(targets, labels),
-            labels=TextColumn.filled("", size),
+            labels=TextColumn.filled("", len(sources)),
             probabilities=np.concatenate(probabilities),
         ),
         directed=directed,

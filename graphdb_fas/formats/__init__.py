@@ -3,7 +3,7 @@
 from graphdb_fas.formats.classes import read_classes
 from graphdb_fas.formats.networkx_graphs import from_networkx, pattern_to_networkx, to_networkx
 from graphdb_fas.formats.outputs import atomic_output, check_writable
-from graphdb_fas.formats.reading import read_collection
+from graphdb_fas.formats.reading import read_collection, read_parts
 from graphdb_fas.formats.registry import names_folder
 from graphdb_fas.formats.substitutions import read_substitutions
 from graphdb_fas.formats.writing import check_output, lists_graphs, write_collection, write_patterns
@@ -18,6 +18,7 @@ __all__ = [
     "pattern_to_networkx",
     "read_classes",
     "read_collection",
+    "read_parts",
     "read_substitutions",
     "to_networkx",
     "write_collection",

@@ -13,12 +13,13 @@ from graphdb_fas.errors import DataError
 from graphdb_fas.formats import roles
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.kind_attribute import KIND, spell_kinds, with_kind_as_label
-from graphdb_fas.formats.losses import property_names
+from graphdb_fas.formats.losses import property_names_in
 from graphdb_fas.formats.texts import TextCoder
 from graphdb_fas.formats.values import UnfitValueError, as_probability, as_properties, as_text
-from graphdb_fas.model.assembly import EdgeRows, GraphRows, Locator, VertexRows, assemble
+from graphdb_fas.model.assembly import Assembler, EdgeRows, GraphRows, Locator, VertexRows
 from graphdb_fas.model.collection import NO_PROPERTIES, Collection
 from graphdb_fas.model.columns import Int64s, offsets_of, owners_of
+from graphdb_fas.parts import Parts, as_parts
 
 logger = logging.getLogger(__name__)
 
@@ -82,12 +83,13 @@ class CollectionBuilder:
         self._places.append(place)
         self._sizes.append((len(graph.vertices), len(graph.edges)))
 
-    def collection(self, directed: bool) -> Collection:
+    def collection(self, directed: bool, assembler: Assembler | None = None) -> Collection:
+        """With `assembler`, as the next of its parts."""
         vertex_offsets, edge_offsets = map(offsets_of, np.reshape(self._sizes, (-1, 2)).T)
         edge_columns = {name: coder.column() for name, coder in self._edge_columns.items()}
         if not any(edge_columns["ids"].values):
             del edge_columns["ids"]  # numbering all edges is much faster than filling gaps
-        return assemble(
+        return (assembler or Assembler()).assemble(
             GraphRows(
                 where=self._places.__getitem__,
                 names=self._names,
@@ -143,7 +145,11 @@ class CollectionBuilder:
         return where
 
 
-def graphs_of(collection: Collection, keys: Keys) -> Iterator[Graph]:
+def graphs_of(graphs: Collection | Parts, keys: Keys) -> Iterator[Graph]:
+    return (graph for part in as_parts(graphs) for graph in _graphs_of(part, keys))
+
+
+def _graphs_of(collection: Collection, keys: Keys) -> Iterator[Graph]:
     graphs, vertices, edges = collection.graphs, collection.vertices, collection.edges
     for graph, (name, graph_class) in enumerate(zip(graphs.names, graphs.classes, strict=True)):
         attributes = {"name": name} | ({} if graph_class is None else {"class": graph_class})
@@ -193,17 +199,17 @@ def _with_chosen_keys(
         seen[pair] += 1
 
 
-def warn_of_near_misses(collection: Collection, given: Container[str] = ()) -> None:
+def warn_of_near_misses(graphs: Collection | Parts, given: Container[str] = ()) -> None:
     """`given` are the reading options that the user set, which settle their roles."""
-    vertices, edges = collection.vertices, collection.edges
-    if not any(vertices.labels.values) and "vertex_label" not in given:
-        _suggest("vertex", roles.VERTEX_LABEL, property_names(vertices.properties))
-    for role, is_used in (
-        (roles.EDGE_LABEL, any(edges.labels.values) or "edge_label" in given),
-        (roles.PROBABILITY, collection.uncertain_edge_count > 0 or "probability" in given),
+    parts = as_parts(graphs)
+    if "vertex_label" not in given and not any(any(x.vertices.labels.values) for x in parts):
+        _suggest("vertex", roles.VERTEX_LABEL, property_names_in(parts, "vertices"))
+    for role, option, uses in (
+        (roles.EDGE_LABEL, "edge_label", (any(part.edges.labels.values) for part in parts)),
+        (roles.PROBABILITY, "probability", (part.uncertain_edge_count for part in parts)),
     ):
-        if not is_used:
-            _suggest("edge", role, list(filter(role.resembles, property_names(edges.properties))))
+        if option not in given and not any(uses):
+            _suggest("edge", role, list(filter(role.resembles, property_names_in(parts, "edges"))))
 
 
 def _suggest(kind: str, role: roles.Role, names: list[str]) -> None:

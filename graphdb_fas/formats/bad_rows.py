@@ -2,31 +2,38 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from graphdb_fas.formats import roles
 from graphdb_fas.formats.cells import parse_probability
 from graphdb_fas.formats.inputs import excerpt
+from graphdb_fas.formats.long_table import LongTable, by_graph
 from graphdb_fas.formats.skipping import BadRecords
 from graphdb_fas.formats.table import Table
 
 
 def without_bad_rows(
-    vertices: Table | None, edges: Table, bad: BadRecords
-) -> tuple[Table | None, Table]:
-    if vertices is None:
-        return None, _without(edges, _edge_faults(edges, None), bad)
+    tables: dict[str, LongTable], bad: BadRecords, size: int
+) -> dict[str, LongTable]:
+    """`tables` are the edges, and perhaps the vertices."""
+    counts = {key: table.row_counts() for key, table in tables.items()}
+    names = list(dict.fromkeys(name for rows in counts.values() for name in rows))
+    lines: dict[str, list[int]] = {key: [] for key in tables}
+    for _, part in by_graph(tables, counts, names, size):
+        for key, faults in _faults(part).items():
+            for row, fault in faults:
+                bad.add(f"{part[key].sheet.where(row)}: {fault}.")
+                lines[key].append(int(part[key].sheet.lines[row]))
+    return {key: table.without(lines[key]) for key, table in tables.items()}
+
+
+def _faults(part: dict[str, Table]) -> dict[str, Iterator[tuple[int, str]]]:
+    """Go through those of the vertices first: the edges depend on which vertices are left."""
+    if "vertices" not in part:
+        return {"edges": _edge_faults(part["edges"], None)}
     known: set[tuple[str, str]] = set()
-    vertices = _without(vertices, _vertex_faults(vertices, known), bad)
-    return vertices, _without(edges, _edge_faults(edges, known), bad)
-
-
-def _without(table: Table, faults: Iterator[tuple[int, str]], bad: BadRecords) -> Table:
-    is_good = np.ones(len(table), np.bool_)
-    for row, fault in faults:
-        bad.add(f"{table.sheet.where(row)}: {fault}.")
-        is_good[row] = False
-    return table.take(np.flatnonzero(is_good))
+    return {
+        "vertices": _vertex_faults(part["vertices"], known),
+        "edges": _edge_faults(part["edges"], known),
+    }
 
 
 def _vertex_faults(vertices: Table, known: set[tuple[str, str]]) -> Iterator[tuple[int, str]]:

@@ -2,6 +2,8 @@
 
 import logging
 import math
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise, permutations
 from pathlib import Path
@@ -9,13 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from graphdb_fas.errors import DataError, OptionError
-from graphdb_fas.formats.cells import parse_number, proves_decimal_comma
+from graphdb_fas.formats.cells import kind_of, one_of_each, parse_number, proves_decimal_comma
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.substitutions import save_substitutions
 from graphdb_fas.formats.texts import compacted, mapped
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import Floats, TextColumn
 from graphdb_fas.model.substitutions import Substitutions
+from graphdb_fas.parts import Parts, Spool
 from graphdb_fas.reading_options import ReadingOptions
 
 logger = logging.getLogger(__name__)
@@ -23,21 +26,19 @@ logger = logging.getLogger(__name__)
 MOST_BINS = 100
 
 
-def with_bins(collection: Collection, options: ReadingOptions) -> Collection:
-    vertices, edges, folder = collection.vertices, collection.edges, options.save_substitutions
+def with_bins(parts: Parts, options: ReadingOptions) -> Parts:
+    folder = options.save_substitutions
     if options.vertex_bins is not None:
-        labels = _binned(vertices.labels, "vertex", options.vertex_bins, folder)
-        vertices = replace(vertices, labels=labels)
+        parts = _binned(parts, "vertices", "vertex", options.vertex_bins, folder)
     if options.edge_bins is not None:
-        edges = replace(edges, labels=_binned(edges.labels, "edge", options.edge_bins, folder))
-    return replace(collection, vertices=vertices, edges=edges)
+        parts = _binned(parts, "edges", "edge", options.edge_bins, folder)
+    return parts
 
 
-def _binned(labels: TextColumn, kind: str, wanted: str, folder: Path | None) -> TextColumn:
+def _binned(parts: Parts, table: str, kind: str, wanted: str, folder: Path | None) -> Parts:
     """An empty label stays empty."""
-    labels = compacted(labels.codes, labels.values)
-    numbers = _numbers(labels, kind)
-    cuts = _cuts(wanted, kind, numbers[labels.codes])
+    columns = (getattr(part, table).labels for part in parts)
+    cuts = _cuts(wanted, kind, *_tally(columns, kind))
     texts = [_spelled(cut) for cut in cuts]
     names = [f"<{texts[0]}", *(f"{a}..{b}" for a, b in pairwise(texts)), f">={texts[-1]}"]
     again = ",".join(texts) + "," * (len(cuts) == 1)
@@ -47,32 +48,53 @@ def _binned(labels: TextColumn, kind: str, wanted: str, folder: Path | None) -> 
     )
     if folder:
         save_substitutions(_nearness(names), folder, kind)
-    bins = dict(zip(labels.values, np.searchsorted(cuts, numbers, "right").tolist(), strict=True))
-    return mapped(labels, lambda text: text and names[bins[text]])
+
+    def bin_of(text: str) -> str:
+        number = parse_number(text)
+        return "" if number is None else names[bisect_right(cuts, number)]
+
+    def binned(part: Collection) -> Collection:
+        rows = getattr(part, table)
+        labels = mapped(compacted(rows.labels.codes, rows.labels.values), bin_of)
+        return replace(part, **{table: replace(rows, labels=labels)})
+
+    return Spool(map(binned, parts))
 
 
-def _numbers(labels: TextColumn, kind: str) -> Floats:
+def _tally(columns: Iterable[TextColumn], kind: str) -> tuple[Floats, Floats]:
+    """The distinct numbers in rising order, and how often each occurs."""
     advice = f"Choose a numeric one with --{kind}-label, or leave out --{kind}-bins."
-    if not any(labels.values):
+    numbers, uses = [], []
+    commas: list[str] = []
+    for column in columns:
+        labels = compacted(column.codes, column.values)
+        numbers.append(np.array([_number(text, kind, advice) for text in labels.values]))
+        uses.append(np.bincount(labels.codes))
+        commas = one_of_each([*commas, *(text for text in labels.values if "," in text)], kind_of)
+    distinct, places = np.unique(np.concatenate(numbers), return_inverse=True)
+    is_label = ~np.isnan(distinct)
+    if not is_label.any():
         raise DataError(f"No {kind} has a label to bin. {advice}")
-    numbers = [parse_number(text) if text else math.nan for text in labels.values]
-    for text, number in zip(labels.values, numbers, strict=True):
-        if number is None or math.isinf(number):
-            raise DataError(f"The {kind} label {excerpt(text)} is not a number. {advice}")
-    commas = [text for text in labels.values if "," in text]
     if commas and not proves_decimal_comma(commas):
         raise DataError(
             f"The {kind} label {commas[0]!r} may have a decimal comma or a thousands comma. "
             "Write a point, or no comma."
         )
-    return np.array(numbers)
+    return distinct[is_label], np.bincount(places, np.concatenate(uses))[is_label]
 
 
-def _cuts(wanted: str, kind: str, numbers: Floats) -> list[float]:
+def _number(text: str, kind: str, advice: str) -> float:
+    number = parse_number(text) if text else math.nan
+    if number is None or math.isinf(number):
+        raise DataError(f"The {kind} label {excerpt(text)} is not a number. {advice}")
+    return number + 0.0  # -0 is 0
+
+
+def _cuts(wanted: str, kind: str, numbers: Floats, uses: Floats) -> list[float]:
     """Where each bin but the first begins."""
     if wanted.isdecimal() and len(wanted) < 10:
         if 2 <= int(wanted) <= MOST_BINS:
-            return _equal_shares(np.sort(numbers[~np.isnan(numbers)]), int(wanted), kind)
+            return _equal_shares(numbers, uses, int(wanted), kind)
     else:
         given = [parse_number(text.strip()) for text in wanted.removesuffix(",").split(",")]
         cuts = [cut for cut in given if cut is not None and math.isfinite(cut)]
@@ -84,15 +106,16 @@ def _cuts(wanted: str, kind: str, numbers: Floats) -> list[float]:
     )
 
 
-def _equal_shares(ordered: Floats, count: int, kind: str) -> list[float]:
+def _equal_shares(numbers: Floats, uses: Floats, count: int, kind: str) -> list[float]:
     """Equal values share a bin, so each cut moves to the nearest place where the value rises."""
-    rises = np.flatnonzero(np.diff(ordered)) + 1
-    if not len(rises):
-        raise DataError(f"All {kind} labels are {ordered[0]:g}. Leave out --{kind}-bins.")
+    if len(numbers) == 1:
+        raise DataError(f"All {kind} labels are {numbers[0]:g}. Leave out --{kind}-bins.")
+    below = np.cumsum(uses)[:-1]
+    rises = np.arange(len(below))
     if len(rises) >= count:
-        ideals = np.arange(1, count) * len(ordered) / count
-        rises = np.unique([rises[np.abs(rises - ideal).argmin()] for ideal in ideals])
-    return [_shortest_between(ordered[rise - 1], ordered[rise]) for rise in rises]
+        ideals = np.arange(1, count) * uses.sum() / count
+        rises = np.unique([np.abs(below - ideal).argmin() for ideal in ideals])
+    return [_shortest_between(numbers[rise], numbers[rise + 1]) for rise in rises]
 
 
 def _shortest_between(below: float, first: float) -> float:

@@ -6,7 +6,8 @@ around it. Reading takes off exactly the apostrophes that writing puts on.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import TypeVar
 
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _is_negative_number = re.compile(f"-{_DECIMAL}").fullmatch
@@ -14,6 +15,8 @@ _is_number = re.compile(f"[+-]?{_DECIMAL}").fullmatch
 _needs_quotes = re.compile('[",;\t|\r\n]').search
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _LONGEST_NUMBER = 100
+
+Item = TypeVar("Item")
 
 may_have_thousands_comma = re.compile("[+-]?[1-9][0-9]{0,2},[0-9]{3}").fullmatch
 
@@ -52,34 +55,57 @@ def plain_number(text: str) -> int | float | str:
     return float(text) if math.isfinite(float(text)) else text
 
 
-def typed_values(texts: Sequence[str], decimal_comma: bool = False) -> Sequence[object]:
-    """A column's values: numbers if all read back exactly as typed, else the texts themselves.
+def typing_of(texts: Collection[str], decimal_comma: bool = False) -> Callable[[str], object]:
+    """What gives a column's cells their values: numbers if all read back exactly as typed.
 
     An empty text stays as it is, and does not decide.
     """
-    spelled = texts
+    spelled: Iterable[str] = filter(None, texts)
     if decimal_comma and proves_decimal_comma(texts) and not any("." in text for text in texts):
-        spelled = [text.replace(",", ".") for text in texts]
-    values: list[object] = []
-    for text in spelled:
-        value = _exact_number(text) if text else ""
-        if value is None:
-            return texts
-        values.append(value)
-    return values
+        spelled = (text.replace(",", ".") for text in spelled)
+    return _number if all(map(_is_exact_number, spelled)) else str
 
 
-def proves_decimal_comma(texts: Sequence[str]) -> bool:
+def kind_of(text: str) -> Hashable:
+    """All about a cell that bears on how its column is read. Cells of one kind are alike in that.
+
+    So one cell of each kind stands for a whole column. A new rule for columns may need more here.
+    """
+    number = parse_number(text)
+    if number is None:
+        return bool(text), text.isdigit()
+    return (
+        text in ("0", "1", "1,000"),
+        text.isdigit(),
+        "," in text,
+        "." in text,
+        bool(may_have_thousands_comma(text)),
+        0 <= number <= 1,
+        _is_exact_number(text.replace(",", ".")),
+    )
+
+
+def one_of_each(items: Iterable[Item], kind: Callable[[Item], object]) -> list[Item]:
+    first: dict[object, Item] = {}
+    for item in items:
+        first.setdefault(kind(item), item)
+    return list(first.values())
+
+
+def proves_decimal_comma(texts: Iterable[str]) -> bool:
     return any("," in text and not may_have_thousands_comma(text) for text in texts)
 
 
-def _exact_number(text: str) -> int | float | None:
+def _is_exact_number(text: str) -> bool:
     if len(text) > _LONGEST_NUMBER or not _is_number(text):
-        return None
+        return False
     if text.lstrip("-").isdigit():
-        return int(text) if str(int(text)) == text and -(2**63) <= int(text) < 2**63 else None
-    number = float(text)
-    return number if math.isfinite(number) and repr(number) == text else None
+        return str(int(text)) == text and -(2**63) <= int(text) < 2**63
+    return repr(float(text)) == text
+
+
+def _number(text: str) -> int | float | str:
+    return text and (int(text) if text.lstrip("-").isdigit() else float(text.replace(",", ".")))
 
 
 def _needs_guard(text: str) -> bool:

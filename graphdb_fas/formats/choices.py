@@ -13,7 +13,7 @@ from graphdb_fas.errors import DataError, OptionError
 from graphdb_fas.formats import roles
 from graphdb_fas.formats.cells import parse_probability
 from graphdb_fas.formats.inputs import excerpt
-from graphdb_fas.formats.losses import property_names
+from graphdb_fas.formats.losses import property_names_in
 from graphdb_fas.formats.records import Attributes, as_json
 from graphdb_fas.formats.texts import first_row_of, mapped
 from graphdb_fas.formats.values import as_text
@@ -21,6 +21,7 @@ from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import TextColumn, owners_of
 from graphdb_fas.model.declared import flag
 from graphdb_fas.model.kinds import KIND_NAMES
+from graphdb_fas.parts import Parts, Spool
 from graphdb_fas.reading_options import NOTHING, ReadingOptions
 
 logger = logging.getLogger(__name__)
@@ -40,29 +41,33 @@ _CLASS = _Choice("graph_class", roles.CLASS, "graphs", "graph")
 _CHOICES = (_VERTEX_LABEL, _EDGE_LABEL, _PROBABILITY, _CLASS)
 
 
-def read_json_lines(path: Path, options: ReadingOptions) -> Collection:
+def read_json_lines(path: Path, options: ReadingOptions, size: int) -> Parts:
     from graphdb_fas.formats import jsonl
 
-    return with_choices(jsonl.read(path, options), path, options)
+    return with_choices(jsonl.read(path, options, size), path, options)
 
 
-def with_choices(collection: Collection, path: Path, options: ReadingOptions) -> Collection:
+def with_choices(parts: Parts, path: Path, options: ReadingOptions) -> Parts:
     """Give the properties that the options name their roles. What had a role becomes a property."""
-    if options.vertex_label is not None and KIND_NAMES.keys() & collection.vertices.labels.values:
+    kinds = (KIND_NAMES.keys() & part.vertices.labels.values for part in parts)
+    if options.vertex_label is not None and any(kinds):
         raise OptionError(f"{path} has ϱ or κ vertices. Give --vertex-label before simplifying it.")
     for choice in _CHOICES:
         if (name := getattr(options, choice.option)) is not None:
-            collection = _chosen(_released(collection, choice), path, choice, name)
-    return collection
+            parts = _chosen(Spool(_released(part, choice) for part in parts), path, choice, name)
+    return parts
 
 
-def with_roles(collection: Collection, path: Path, options: ReadingOptions) -> Collection:
+def with_roles(parts: Parts, path: Path, options: ReadingOptions) -> Parts:
     """The same for graphs that have only properties so far: what no option names, a name tells."""
-    collection = with_choices(collection, path, options)
+    parts = with_choices(parts, path, options)
     for choice in _CHOICES:
         if getattr(options, choice.option) is None:
-            properties = getattr(collection, choice.table).properties
-            collection = _chosen(collection, path, choice, _evident(properties, path, choice))
+            parts = _chosen(parts, path, choice, _evident(parts, path, choice))
+    return Spool(map(_without_prefixes, parts))
+
+
+def _without_prefixes(collection: Collection) -> Collection:
     for table in "graphs", "vertices", "edges":
         properties = getattr(collection, table).properties
         if any(roles.PROPERTY_PREFIX in text for text in properties.values):
@@ -70,12 +75,12 @@ def with_roles(collection: Collection, path: Path, options: ReadingOptions) -> C
     return collection
 
 
-def _evident(properties: TextColumn, path: Path, choice: _Choice) -> str:
-    names = [name for name in property_names(properties) if name == roles.unescaped(name)]
+def _evident(parts: Parts, path: Path, choice: _Choice) -> str:
+    names = [x for x in property_names_in(parts, choice.table) if x == roles.unescaped(x)]
     role, advice = choice.role, f"Give {flag(choice.option)} NAME, or {NOTHING} for no such value."
     claims = role.claims(names)
     is_label = choice in (_VERTEX_LABEL, _EDGE_LABEL)
-    if not claims and is_label and len(names) == 1 and _holds_text(properties, names[0]):
+    if not claims and is_label and len(names) == 1 and _holds_text(parts, choice.table, names[0]):
         claims = names
     if len(claims) == 1:
         if role.is_synonym(claims[0]):
@@ -92,27 +97,31 @@ def _evident(properties: TextColumn, path: Path, choice: _Choice) -> str:
     return NOTHING
 
 
-def _holds_text(properties: TextColumn, name: str) -> bool:
-    return all(isinstance(row.get(name, ""), str) for row in _objects(properties))
+def _holds_text(parts: Parts, table: str, name: str) -> bool:
+    rows = (row for part in parts for row in _objects(getattr(part, table).properties))
+    return all(isinstance(row.get(name, ""), str) for row in rows)
 
 
-def _chosen(collection: Collection, path: Path, choice: _Choice, name: str) -> Collection:
+def _chosen(parts: Parts, path: Path, choice: _Choice, name: str) -> Parts:
     if name == NOTHING:
-        return collection
-    table = getattr(collection, choice.table)
-    properties, names = table.properties, property_names(table.properties)
+        return parts
+    names = property_names_in(parts, choice.table)
     if name in names:
-        texts = mapped(properties, lambda text: as_text(orjson.loads(text).get(name)))
-        properties = _edited(properties, lambda row: {k: row[k] for k in row if k != name})
-    elif name == "id" and choice is _VERTEX_LABEL:
-        texts = table.ids
-    elif name == choice.role.name:  # the usual name, of values that are all the default
-        return collection
-    else:
-        raise OptionError(
-            f"{path}: no {choice.kind} has the attribute {excerpt(name)}. "
-            f"{flag(choice.option)} can be {excerpt([*names, NOTHING], 300)}."
-        )
+        return Spool(_promoted(part, path, choice, name) for part in parts)
+    if name == "id" and choice is _VERTEX_LABEL:
+        return Spool(_with(part, choice.table, labels=part.vertices.ids) for part in parts)
+    if name == choice.role.name:  # the usual name, of values that are all the default
+        return parts
+    raise OptionError(
+        f"{path}: no {choice.kind} has the attribute {excerpt(name)}. "
+        f"{flag(choice.option)} can be {excerpt([*names, NOTHING], 300)}."
+    )
+
+
+def _promoted(collection: Collection, path: Path, choice: _Choice, name: str) -> Collection:
+    properties = getattr(collection, choice.table).properties
+    texts = mapped(properties, lambda text: as_text(orjson.loads(text).get(name)))
+    properties = _edited(properties, lambda row: {k: row[k] for k in row if k != name})
     if choice is _PROBABILITY:
         _refuse_improbable(collection, path, texts)
     return _with(collection, choice.table, properties=properties, **_column(choice, texts))

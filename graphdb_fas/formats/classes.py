@@ -9,7 +9,7 @@ from graphdb_fas.formats import roles
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.registry import has_ending
 from graphdb_fas.formats.table import Table
-from graphdb_fas.model.collection import Collection
+from graphdb_fas.parts import Parts
 
 logger = logging.getLogger(__name__)
 
@@ -44,9 +44,10 @@ def classes_in(table: Table, graphs: roles.Role, classes: roles.Role) -> dict[st
     return class_of
 
 
-def with_classes_from(path: Path, collection: Collection) -> Collection:
+def classes_for(parts: Parts, path: Path) -> dict[str, str]:
+    """As `read_classes`, and checked against the graphs' names."""
     class_of = read_classes(path)
-    names = collection.graphs.names
+    names = [name for part in parts for name in part.graphs.names]
     known = set(names)
     strangers = [name for name in class_of if name not in known]
     if len(strangers) == len(class_of):
@@ -64,4 +65,4 @@ def with_classes_from(path: Path, collection: Collection) -> Collection:
             f"{path} gives no class to {len(left_out):,} of the {len(names):,} graphs, "
             f"such as {excerpt(left_out[0])}."
         )
-    return collection.with_classes(class_of)
+    return class_of

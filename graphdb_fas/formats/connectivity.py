@@ -21,7 +21,8 @@ from graphdb_fas.formats.registry import without_gz
 from graphdb_fas.formats.roles import Role
 from graphdb_fas.formats.sheet import read_sheet
 from graphdb_fas.formats.table import Table, count_claims
-from graphdb_fas.model.collection import NO_PROPERTIES, Collection
+from graphdb_fas.model.collection import NO_PROPERTIES
+from graphdb_fas.parts import Parts
 from graphdb_fas.progress import track
 from graphdb_fas.reading_options import ReadingOptions
 
@@ -33,17 +34,17 @@ _SUFFIXES = (".1d", ".csv", ".tsv", ".npy")
 _REGION = Role("name", "names region regions region_name label labels roi roi_name", required=True)
 
 
-def read_time_series(path: Path, options: ReadingOptions) -> Collection:
+def read_time_series(path: Path, options: ReadingOptions, size: int) -> Parts:
     if options.directed:
         raise OptionError("Correlation has no direction. Leave out --directed.")
     scans = _noting_short_ones(_scans(path, options))
     matrices = (correlated(scan, options.correlation) for scan in scans)
-    return networks(matrices, _read_regions(options.regions), directed=False)
+    return networks(matrices, _read_regions(options.regions), directed=False, size=size)
 
 
-def read_matrices(path: Path, options: ReadingOptions) -> Collection:
+def read_matrices(path: Path, options: ReadingOptions, size: int) -> Parts:
     matrices = (checked_matrix(scan, directed=options.directed) for scan in _scans(path, options))
-    return networks(matrices, _read_regions(options.regions), directed=options.directed)
+    return networks(matrices, _read_regions(options.regions), directed=options.directed, size=size)
 
 
 def _noting_short_ones(scans: Iterator[Scan]) -> Iterator[Scan]:

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 ARROW_MINIMUM = 200_000
 """The characters in a block below which importing Arrow costs more than it saves."""
 
+CELLS_PER_ROW = 4
+"""So many cells count as one vertex or edge in the size of a part."""
+
 _BATCH_ROWS = 500
 
 
@@ -38,30 +41,47 @@ def lines_of(text: str) -> Iterator[str]:
     return io.StringIO(text, newline="")
 
 
-def split_cells(path: Path, blocks: Iterator[Block], separator: str) -> Cells:
-    """Arrow is three times as fast on regular rows. `csv` knows quotes, and the line of a fault."""
+def split_cells(path: Path, blocks: Iterator[Block], separator: str, size: int) -> Iterator[Cells]:
+    """At least one piece, of about `size` rows of usual width."""
     splitter = _Splitter(path, separator)
-    for block in blocks:
-        if '"' in block.text:  # a quoted cell may go on in the next block
-            splitter.add_any(block.line, chain([block.text], (later.text for later in blocks)))
-        elif len(block.text) < ARROW_MINIMUM or not splitter.add_regular(block):
-            splitter.add_any(block.line, [block.text])
-    return Cells(
-        splitter.texts.column(),
-        offsets_of(np.concatenate(splitter.widths)),
-        np.concatenate(splitter.lines),
-    )
+    for _ in splitter.add(blocks):
+        if len(splitter.texts) >= CELLS_PER_ROW * size:
+            yield splitter.take()
+    yield splitter.take()
 
 
 class _Splitter:
     def __init__(self, path: Path, separator: str) -> None:
         self.path = path
         self.separator = separator
+        self._start_piece()
+
+    def _start_piece(self) -> None:
         self.texts = TextCoder()
         self.widths = [np.empty(0, np.int64)]
         self.lines = [np.empty(0, np.int64)]
 
-    def add_any(self, first_line: int, texts: Iterable[str]) -> None:
+    def take(self) -> Cells:
+        offsets = offsets_of(np.concatenate(self.widths))
+        cells = Cells(self.texts.column(), offsets, np.concatenate(self.lines))
+        self._start_piece()
+        return cells
+
+    def add(self, blocks: Iterator[Block]) -> Iterator[None]:
+        """Pauses after some whole rows.
+
+        Arrow is three times as fast on regular rows. `csv` knows quotes, and the line of a fault.
+        """
+        for block in blocks:
+            if '"' in block.text:  # a quoted cell may go on in the next block
+                texts = chain([block.text], (later.text for later in blocks))
+                yield from self._add_any(block.line, texts)
+            elif len(block.text) >= ARROW_MINIMUM and self._add_regular(block):
+                yield
+            else:
+                yield from self._add_any(block.line, [block.text])
+
+    def _add_any(self, first_line: int, texts: Iterable[str]) -> Iterator[None]:
         reader = csv_rows(chain.from_iterable(map(lines_of, texts)), self.separator)
         while True:
             line = first_line + reader.line_num
@@ -81,8 +101,9 @@ class _Splitter:
             self.lines.append(line + offsets_of(heights)[:-1])
             self.widths.append(np.fromiter(map(len, rows), np.int64))
             self.texts.extend(chain.from_iterable(rows))
+            yield
 
-    def add_regular(self, block: Block) -> bool:
+    def _add_regular(self, block: Block) -> bool:
         """Add a block without quotes, unless its rows differ in width."""
         import pyarrow
         import pyarrow.csv

@@ -20,7 +20,6 @@ END_LABELS = (roles.SOURCE_LABEL, roles.TARGET_LABEL)
 
 def vertices_at_ends(table: Table, edges: EdgeRows) -> VertexRows:
     """Each vertex at its first mention. Edge r mentions its source as 2r and its target as 2r+1."""
-    _check_end_labels(table)
     mentions = np.arange(2 * len(table)).reshape(2, -1).T.ravel()
     ids = TextColumn.concatenate([edges.sources, edges.targets]).take(mentions)
     labels = TextColumn.concatenate([table[role] for role in END_LABELS]).take(mentions)
@@ -51,7 +50,7 @@ def vertices_at_ends(table: Table, edges: EdgeRows) -> VertexRows:
     )
 
 
-def _check_end_labels(edges: Table) -> None:
+def check_end_labels(edges: Table) -> None:
     path = edges.sheet.path
     missing = [role.name for role in END_LABELS if role not in edges]
     if len(missing) == 1:

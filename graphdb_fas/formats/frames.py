@@ -19,6 +19,7 @@ from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import TextColumn, owners_of
 from graphdb_fas.model.notation import notation
 from graphdb_fas.model.patterns import Patterns
+from graphdb_fas.parts import WHOLE
 from graphdb_fas.reading_options import ReadingOptions
 
 if TYPE_CHECKING:
@@ -56,12 +57,12 @@ def from_pandas(
         graph_class=graph_class,
     )
     given = zip(Frames._fields, (edges, vertices, graphs), strict=True)
-    sheets = {name: _sheet(frame, name) for name, frame in given if frame is not None}
+    sheets = {name: [_sheet(frame, name)] for name, frame in given if frame is not None}
     with BadRecords(False) as bad:
-        collection = tables.collection_in(sheets, options, bad)
-    if not len(collection):
+        parts = tables.parts_in(sheets, options, bad, WHOLE)
+    if not parts:
         raise DataError("The tables have no rows. Pass at least one graph.")
-    return collection
+    return parts[0]
 
 
 def to_pandas(collection: Collection) -> Frames:

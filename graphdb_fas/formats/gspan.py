@@ -1,5 +1,6 @@
 """Reading gSpan text: `t # NAME`, then `v ID LABEL` and `e SOURCE TARGET LABEL` lines."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,24 +12,33 @@ from graphdb_fas.formats.gspan_words import NO_WORD, Words, split_words
 from graphdb_fas.formats.gspan_writer import DIRECTED, END_MARK
 from graphdb_fas.formats.inputs import Block, excerpt, locator, open_blocks
 from graphdb_fas.formats.texts import compacted
-from graphdb_fas.model.assembly import EdgeRows, GraphRows, VertexRows, assemble
+from graphdb_fas.model.assembly import Assembler, EdgeRows, GraphRows, VertexRows
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import Int32s, Int64s, TextColumn
+from graphdb_fas.parts import Parts, Spool
 from graphdb_fas.reading_options import ReadingOptions
 
 _IGNORED, _GRAPH, _VERTEX, _EDGE, _UNKNOWN = range(5)
 _KINDS = {"t": _GRAPH, "v": _VERTEX, "e": _EDGE, "x": _IGNORED, "x:": _IGNORED, "": _IGNORED}
 _COMMENT_STARTS = ("#", "%", "//")
 _GRAPH_FORMS = "`t # NAME`, `t # NAME CLASS` or `t # NAME * COUNT`"
+_GRAPH_LINE = re.compile(r"^[ \t]*t(?![^ \t\n])", re.MULTILINE)
 
 
-def read(path: Path, options: ReadingOptions) -> Collection:
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
     reader, directed = _Reader(path), options.directed
+    parts: Spool[Collection] = Spool()
     with open_blocks(path) as blocks:
-        for block in blocks:
-            directed |= block.line == 1 and block.text.startswith(DIRECTED)
-            reader.add(block)
-    return reader.collection(directed)
+        for line, text in blocks:
+            directed |= line == 1 and text.startswith(DIRECTED)
+            if reader.size >= size and (found := _GRAPH_LINE.search(text)):
+                head, text = text[: found.start()], text[found.start() :]
+                reader.add(Block(line, head))
+                parts.append(reader.take_part(directed))
+                line += head.count("\n")
+            reader.add(Block(line, text))
+    parts.append(reader.take_part(directed))
+    return parts
 
 
 @dataclass
@@ -49,16 +59,23 @@ class _Elements:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.end_line: int | None = None
+        self.graph_count = 0
+        self.assembler = Assembler()
+        self._start_part()
+
+    def _start_part(self) -> None:
+        self.size = 0
         self.names: list[str] = []
         self.classes: list[str | None] = []
         self.graph_lines: list[int] = []
-        self.end_line: int | None = None
         self.vertices = _Elements("`v ID LABEL`", 2)
         self.edges = _Elements("`e SOURCE TARGET LABEL`", 3)
 
     def add(self, block: Block) -> None:
         words = split_words(block.text)
         kinds = _kinds(words)
+        self.size += int(np.count_nonzero(kinds != _IGNORED))
         self._refuse(
             block,
             np.flatnonzero(kinds == _UNKNOWN),
@@ -77,8 +94,8 @@ class _Reader:
             rows = np.flatnonzero(kinds == kind)
             self._add_elements(elements, block, words, rows, graphs[rows])
 
-    def collection(self, directed: bool) -> Collection:
-        return assemble(
+    def take_part(self, directed: bool) -> Collection:
+        part = self.assembler.assemble(
             GraphRows(
                 where=locator(self.path, np.array(self.graph_lines)),
                 names=self.names,
@@ -99,6 +116,8 @@ class _Reader:
             ),
             directed=directed,
         )
+        self._start_part()
+        return part
 
     def _add_graphs(self, block: Block, words: Words, rows: NDArray[np.intp]) -> None:
         for row, line in zip(rows.tolist(), words.of_lines(rows), strict=True):
@@ -109,7 +128,8 @@ class _Reader:
             if name == END_MARK:
                 self.end_line = self.end_line or block.line + row
                 return
-            self.names.append(name or str(len(self.names)))
+            self.names.append(name or str(self.graph_count))
+            self.graph_count += 1
             self.classes.append(graph_class or None)
             self.graph_lines.append(block.line + row)
 

@@ -5,10 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graphdb_fas.formats.inputs import LINE_LIMIT, excerpt
-from graphdb_fas.formats.losses import has_own_edge_ids, property_names, refuse_losses, unfit_texts
-from graphdb_fas.formats.outputs import atomic_output
+from graphdb_fas.formats.losses import (
+    has_own_edge_ids,
+    property_names_in,
+    refuse_losses,
+    unfit_texts,
+)
+from graphdb_fas.formats.writing import graphs_written
 from graphdb_fas.model.collection import Collection
-from graphdb_fas.progress import track
+from graphdb_fas.parts import Parts
 
 DIRECTED = "# directed\n"
 """As a file's first line, this comment says what the format itself cannot."""
@@ -19,15 +24,16 @@ FORMAT_NAME = "gSpan text (single words and no more)"
 _is_word = re.compile(rf"[^\s\0]{{1,{LINE_LIMIT // 4}}}").fullmatch
 
 
-def write(collection: Collection, path: Path) -> None:
-    refuse_losses(path, FORMAT_NAME, _losses(collection))
-    with atomic_output(path) as file, track("Writing graphs", len(collection), "graphs") as task:
-        if collection.directed:
+def write(parts: Parts, path: Path) -> None:
+    refuse_losses(path, FORMAT_NAME, _losses(parts))
+    with graphs_written(parts, path) as (file, task):
+        if parts[0].directed:
             file.write(DIRECTED.encode())
-        for graph in range(len(collection)):
-            lines = (" ".join(words).rstrip(" ") + "\n" for words in _lines(collection, graph))
-            file.write("".join(lines).encode())
-            task.advance()
+        for part in parts:
+            for graph in range(len(part)):
+                lines = (" ".join(words).rstrip(" ") + "\n" for words in _lines(part, graph))
+                file.write("".join(lines).encode())
+                task.advance()
 
 
 def unfit_labels(kind: str, labels: Iterable[str]) -> Iterator[str]:
@@ -47,19 +53,22 @@ def _lines(collection: Collection, graph: int) -> Iterator[tuple[str, ...]]:
         yield "e", *edge
 
 
-def _losses(collection: Collection) -> Iterator[str]:
-    graphs, vertices, edges = collection.graphs, collection.vertices, collection.edges
-    if collection.uncertain_edge_count:
+def _losses(parts: Parts) -> Iterator[str]:
+    def used(table: str, column: str) -> Iterator[str]:
+        for part in parts:
+            yield from getattr(getattr(part, table), column).used_values()
+
+    if any(part.uncertain_edge_count for part in parts):
         yield "probabilities"
-    if has_own_edge_ids(collection):
+    if any(map(has_own_edge_ids, parts)):
         yield "edge ids"
-    tables = {"graph": graphs.properties, "vertex": vertices.properties, "edge": edges.properties}
-    for kind, properties in tables.items():
-        if names := property_names(properties):
-            yield f"the {kind} properties {excerpt(names)}"
-    classes = (text for text in graphs.classes if text is not None)
-    yield from unfit_texts("graph name", graphs.names, lambda x: _is_word(x) and x != END_MARK)
+    for kind, table in ("graph", "graphs"), ("vertex", "vertices"), ("edge", "edges"):
+        if properties := property_names_in(parts, table):
+            yield f"the {kind} properties {excerpt(properties)}"
+    names = (name for part in parts for name in part.graphs.names)
+    classes = (text for part in parts for text in part.graphs.classes if text is not None)
+    yield from unfit_texts("graph name", names, lambda x: _is_word(x) and x != END_MARK)
     yield from unfit_texts("class", classes, lambda x: _is_word(x) and x not in ("*", "#"))
-    yield from unfit_texts("vertex id", vertices.ids.used_values(), _is_word)
-    yield from unfit_labels("vertex label", vertices.labels.used_values())
-    yield from unfit_labels("edge label", edges.labels.used_values())
+    yield from unfit_texts("vertex id", used("vertices", "ids"), _is_word)
+    yield from unfit_labels("vertex label", used("vertices", "labels"))
+    yield from unfit_labels("edge label", used("edges", "labels"))

@@ -1,6 +1,8 @@
 """JSON Lines: one NetworkX node-link object for each graph. It loses nothing."""
 
 import json
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,11 +20,12 @@ from graphdb_fas.formats.attributes import (
     warn_of_near_misses,
 )
 from graphdb_fas.formats.inputs import Block, excerpt, open_blocks
-from graphdb_fas.formats.outputs import atomic_output
 from graphdb_fas.formats.skipping import BadRecords
 from graphdb_fas.formats.values import NESTING_LIMIT
+from graphdb_fas.formats.writing import graphs_written
+from graphdb_fas.model.assembly import Assembler
 from graphdb_fas.model.collection import Collection
-from graphdb_fas.progress import track
+from graphdb_fas.parts import Parts, Spool, batched
 from graphdb_fas.reading_options import ReadingOptions
 
 LINE_LIMIT = 500_000_000
@@ -30,26 +33,32 @@ LINE_LIMIT = 500_000_000
 
 _KEYS = Keys(structure=frozenset({"source", "target", "key"}))
 _FORM = 'Each line is one whole graph, such as {"nodes": [...], "edges": [...]}.'
+_starts_a_document = re.compile(r"\s*(\[\s*\{|[\[{]\s*$)").match
 
 
-def read(path: Path, options: ReadingOptions) -> Collection:
-    builder, directed = CollectionBuilder(_KEYS), options.directed
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
+    assembler, directed = Assembler(), options.directed
+    parts: Spool[Collection] = Spool()
     stated: bool | None = None
     with open_blocks(path, line_limit=LINE_LIMIT) as blocks, BadRecords(options.skip_bad) as bad:
-        for place, graph, direction in _graphs(_lines(path, blocks), bad):
-            stated = _direction(place, direction, stated)
-            with bad.guard(), _refusing_depth(place):
-                builder.add(graph, place, directed if stated is None else stated)
-    collection = builder.collection(directed if stated is None else stated)
-    warn_of_near_misses(collection, options.given())
-    return collection
+        for batch in batched(_graphs(_lines(path, blocks), bad), _size, size):
+            builder = CollectionBuilder(_KEYS)
+            for place, graph, direction in batch:
+                stated = _direction(place, direction, stated)
+                directed = directed if stated is None else stated
+                with bad.guard(), _refusing_depth(place):
+                    builder.add(graph, place, directed)
+            parts.append(builder.collection(directed, assembler))
+    warn_of_near_misses(parts, options.given())
+    return parts
 
 
-def write(collection: Collection, path: Path) -> None:
-    with atomic_output(path) as file, track("Writing graphs", len(collection), "graphs") as task:
-        for graph in graphs_of(collection, _KEYS):
+def write(parts: Parts, path: Path) -> None:
+    directed = parts[0].directed
+    with graphs_written(parts, path) as (file, task):
+        for graph in graphs_of(parts, _KEYS):
             record = {
-                "directed": collection.directed,
+                "directed": directed,
                 "multigraph": True,
                 "graph": graph.attributes,
                 "nodes": [{"id": vertex, **data} for vertex, data in graph.vertices],
@@ -59,16 +68,26 @@ def write(collection: Collection, path: Path) -> None:
             task.advance()
 
 
+def _size(line: tuple[str, Graph, bool | None]) -> int:
+    return 1 + len(line[1].vertices) + len(line[1].edges)
+
+
 def _graphs(
     lines: Iterator[tuple[str, str]], bad: BadRecords
 ) -> Iterator[tuple[str, Graph, bool | None]]:
     """Each with its place, and the direction that it states."""
     for number, (place, line) in enumerate(lines):
+        if number == 0 and _starts_a_document(line):
+            raise DataError(
+                f"{place}: this is one JSON document, not JSON Lines. {_FORM}\n"
+                "Convert it with `jq -c . FILE`, or a list of graphs with `jq -c '.[]' FILE`."
+            )
         with bad.guard(), _refusing_depth(place):
             record = _record(place, line)
             direction = _direction(place, record.pop("directed", None), None)
             graph = _graph(place, record)
-            if graph.attributes.get("name") in (None, ""):
+            name = graph.attributes.get("name")
+            if name in (None, "") or (isinstance(name, float) and math.isnan(name)):
                 graph.attributes["name"] = str(number)  # whether or not lines above are skipped
             if bad.skip:  # a fault that the whole collection's builder met could not be undone
                 trial = CollectionBuilder(_KEYS)

@@ -11,6 +11,7 @@ from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import TextColumn, owners_of
 from graphdb_fas.model.kinds import KIND_NAMES
+from graphdb_fas.parts import Parts
 
 
 def refuse_losses(path: Path, format: str, losses: Iterable[str]) -> None:
@@ -34,6 +35,12 @@ def unfit_texts(kind: str, texts: Iterable[str], fits: Callable[[str], object]) 
 
 def property_names(properties: TextColumn) -> list[str]:
     return sorted({name for text in properties.used_values() for name in orjson.loads(text)})
+
+
+def property_names_in(parts: Parts, table: str) -> list[str]:
+    """`table` is "graphs", "vertices" or "edges"."""
+    columns = (getattr(part, table).properties for part in parts)
+    return sorted({name for column in columns for name in property_names(column)})
 
 
 def has_own_edge_ids(collection: Collection) -> bool:

@@ -9,9 +9,10 @@ import orjson
 
 from graphdb_fas.formats.skipping import BadRecords
 from graphdb_fas.formats.texts import TextCoder
-from graphdb_fas.model.assembly import EdgeRows, GraphRows, Locator, VertexRows, assemble
+from graphdb_fas.model.assembly import Assembler, EdgeRows, GraphRows, Locator, VertexRows
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import Int32s, TextColumn
+from graphdb_fas.parts import Parts, Spool, batched
 
 Attributes = dict[str, Any]
 """Values are of JSON's own types."""
@@ -29,20 +30,26 @@ class Record(NamedTuple):
     """Line, id, source, target and attributes."""
 
 
-def collection_of(records: Iterable[Record], bad: BadRecords, directed: bool = False) -> Collection:
+def parts_of(records: Iterable[Record], bad: BadRecords, size: int) -> Parts:
     """Graphs without labels, whose properties are all their attributes. See `choices.py`."""
+    assembler = Assembler()
+    batches = batched(records, lambda record: 1 + len(record.vertices) + len(record.edges), size)
+    return Spool(_part(batch, bad, assembler) for batch in batches)
+
+
+def _part(records: Iterable[Record], bad: BadRecords, assembler: Assembler) -> Collection:
     sources: list[str] = []
     graphs, vertices, edges = _Rows(sources, 1), _Rows(sources, 1), _Rows(sources, 3)
     for record in records:
         with bad.guard():
             if bad.skip:  # a fault must show before the record is among the others
-                collection_of([record], BadRecords(skip=False))
+                _part([record], BadRecords(skip=False), Assembler())
             graphs.extend([(record.line, record.name, record.attributes)])
             vertices.extend(record.vertices)
             edges.extend(record.edges)
             sources.append(record.source)
     edge_ids = edges.column(0)
-    return assemble(
+    return assembler.assemble(
         GraphRows(
             where=graphs.locator(), names=graphs.column(0).tolist(), properties=graphs.column(-1)
         ),
@@ -62,7 +69,7 @@ def collection_of(records: Iterable[Record], bad: BadRecords, directed: bool = F
             labels=edges.blanks(),
             properties=edges.column(-1),
         ),
-        directed=directed,
+        directed=False,
     )
 
 
@@ -99,4 +106,5 @@ class _Rows:
         return np.repeat(np.arange(len(self._sizes), dtype=np.int32), self._sizes)
 
     def locator(self) -> Locator:
-        return lambda row: f"{self._sources[self.graphs()[row]]} {self._lines[row]}"
+        graphs = self.graphs()
+        return lambda row: f"{self._sources[graphs[row]]} {self._lines[row]}"

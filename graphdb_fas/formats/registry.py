@@ -18,6 +18,7 @@ PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm")
 TABLE_FILES = (".csv", ".tsv", *PARQUET, *WORKBOOKS)
 
+_ARRAYS = (".npz", ".npy", ".1d")
 _CHOICES = ("vertex_label", "edge_label", "probability", "graph_class")
 
 
@@ -27,7 +28,8 @@ class Format:
     jobs: Mapping[Job, str]
     """What does each job, as "module.name" in this package, so that only what is used is imported.
 
-    read: `(path, options) -> Collection`; collection: `(collection, path) -> None`;
+    read: `(path, options, part_size) -> Parts`, of which the last tells the direction;
+    collection: `(parts, path) -> None`;
     patterns: a subclass of `Renderer`.
     """
     suffixes: tuple[str, ...]
@@ -132,6 +134,11 @@ def format_for(job: Job, path: Path, name: str | None) -> Format:
     for format in able:
         if (name.lower() == format.name) if name else (suffix in format.suffixes_for(job)):
             return format
+    if job == "read" and not name and suffix in _ARRAYS:
+        raise OptionError(
+            f"{path}: the name does not tell what its arrays hold. Give --format timeseries for "
+            "time points in rows, or --format matrix for connectivity matrices."
+        )
     cause = f"no format is called {name!r}" if name else "the name does not tell the format"
     choices = "; ".join(
         f"{format.name} ({', '.join(format.suffixes_for(job))})".removesuffix(" ()")

@@ -9,7 +9,8 @@ from graphdb_fas.errors import OptionError
 from graphdb_fas.formats.folder import table_files, table_named
 from graphdb_fas.formats.losses import refuse_losses
 from graphdb_fas.formats.outputs import atomic_tables, check_folder_writable, table_file_name
-from graphdb_fas.formats.tables_writer import number_column, unfit_cells, write_columns
+from graphdb_fas.formats.tables_writer import unfit_cells, write_columns
+from graphdb_fas.formats.texts import number_column
 from graphdb_fas.formats.writing import write_patterns
 from graphdb_fas.model.columns import TextColumn, owners_of
 from graphdb_fas.model.patterns import Patterns
@@ -40,7 +41,7 @@ def write_pattern_tables(patterns: Patterns, folder: str | Path, *, complete: bo
         write_patterns(patterns, scratch / table_file_name(folder, "patterns"), complete=complete)
         with track("Writing tables", total, "rows") as task:
             for table, columns in tables.items():
-                write_columns(columns, scratch / table_file_name(folder, table), task)
+                write_columns([columns], scratch / table_file_name(folder, table), task)
 
 
 def _tables(patterns: Patterns) -> dict[str, dict[str, TextColumn]]:

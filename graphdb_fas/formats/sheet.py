@@ -3,8 +3,8 @@
 import csv
 import logging
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +23,8 @@ from graphdb_fas.formats.inputs import Block, excerpt, open_blocks
 from graphdb_fas.formats.registry import PARQUET, WORKBOOKS, has_ending
 from graphdb_fas.formats.skipping import BadRecords
 from graphdb_fas.formats.texts import compacted, first_row_of, in_order_of_use
-from graphdb_fas.model.columns import Floats, Int64s, TextColumn, offsets_of
+from graphdb_fas.model.columns import Floats, Int64s, Integers, TextColumn, offsets_of
+from graphdb_fas.parts import WHOLE, Spool
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Sheet:
     separator: str
     header_line: int
     names: list[str]
-    """A column that has values may have an empty name."""
+    """Some may be empty."""
     columns: list[TextColumn]
     lines: Int64s
     unit: str = "line"
@@ -55,6 +56,28 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def __getitem__(self, name: str) -> TextColumn:
+        return self.columns[self.names.index(name)]
+
+    @staticmethod
+    def concatenate(sheets: Sequence["Sheet"]) -> "Sheet":
+        """Pieces of one table."""
+        if len(sheets) == 1:
+            return sheets[0]
+        columns = map(TextColumn.concatenate, zip(*(x.columns for x in sheets), strict=True))
+        lines = np.concatenate([sheet.lines for sheet in sheets])
+        return replace(sheets[0], columns=list(columns), lines=lines)
+
+    def take(self, rows: Integers) -> "Sheet":
+        columns = [compacted(column.codes[rows], column.values) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def trimmed(self) -> "Sheet":
+        """Without the columns that have neither a name nor a value."""
+        named = zip(self.names, self.columns, strict=True)
+        kept = [(name, column) for name, column in named if name or any(column.values)]
+        return replace(self, names=[x for x, _ in kept], columns=[x for _, x in kept])
 
     def where(self, row: int) -> str:
         return f"{self.source} {self.lines[row]}"
@@ -95,21 +118,28 @@ class Header(NamedTuple):
 
 def read_sheet(path: Path, score: HeaderScore, bad: BadRecords | None = None) -> Sheet:
     """A table in any form. `bad` gets the rows that have too few or too many cells."""
+    return Sheet.concatenate(list(read_sheets(path, score, bad, WHOLE))).trimmed()
+
+
+def read_sheets(
+    path: Path, score: HeaderScore, bad: BadRecords | None, size: int
+) -> Sequence[Sheet]:
+    """The same in at least one piece, of about `size` rows of usual width."""
     if has_ending(path, WORKBOOKS):
         from graphdb_fas.formats.binary.workbook import Workbook
 
-        return Workbook(path).best_sheet(score)
+        return [Workbook(path).best_sheet(score)]
     if has_ending(path, PARQUET):
         from graphdb_fas.formats.binary.parquet import read_parquet
 
-        return read_parquet(path)
+        return read_parquet(path, size)
     with open_blocks(path, keep_line_ends=True) as blocks:
         text = next(blocks, Block(1, "")).text
         top = list(islice(lines_of(text), HEADER_SEARCH_LINES))
         header = _find_header(path, top, score)
         body = Block(header.next_line, text[sum(map(len, top[: header.next_line - 1])) :])
-        cells = split_cells(path, chain([body], blocks), header.separator)
-    return sheet_of(path, header, cells, bad)
+        pieces = split_cells(path, chain([body], blocks), header.separator, size)
+        return Spool(sheet_of(path, header, cells, bad) for cells in pieces)
 
 
 def _find_header(path: Path, top: list[str], score: HeaderScore) -> Header:
@@ -176,16 +206,7 @@ def sheet_of(
         bad.add(fault)
     starts, lines = starts[~is_ragged], lines[~is_ragged]
     columns = [compacted(codes[starts + place], cleaned.values) for place in range(width)]
-    kept = [place for place in range(width) if header.names[place] or any(columns[place].values)]
-    sheet = Sheet(
-        path,
-        header.separator,
-        header.first_line,
-        [header.names[place] for place in kept],
-        [columns[place] for place in kept],
-        lines,
-        unit,
-    )
+    sheet = Sheet(path, header.separator, header.first_line, header.names, columns, lines, unit)
     _refuse_second_header(sheet)
     return sheet
 

@@ -4,18 +4,19 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import orjson
 
 from graphdb_fas.errors import DataError
-from graphdb_fas.formats.cells import typed_values
+from graphdb_fas.formats.cells import typing_of
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.roles import PROPERTY_PREFIX, Role, unescaped
 from graphdb_fas.formats.sheet import Sheet, read_sheet
-from graphdb_fas.formats.texts import compacted, first_row_of
-from graphdb_fas.model.columns import Integers, TextColumn
+from graphdb_fas.formats.texts import first_row_of
+from graphdb_fas.model.columns import TextColumn
 from graphdb_fas.reading_options import NOTHING
 
 logger = logging.getLogger(__name__)
@@ -23,13 +24,15 @@ logger = logging.getLogger(__name__)
 
 Chosen = Mapping[Role, Role | None]
 """For the roles that an option settles: what finds the column instead, or None for no column."""
+PropertyReader = Callable[["Table"], TextColumn | None]
 
 
 @dataclass(frozen=True)
 class Table:
     sheet: Sheet
-    columns: dict[Role, TextColumn]
-    others: dict[str, TextColumn]
+    names: dict[Role, str]
+    """Of the columns that have roles."""
+    other_names: list[str]
     settled: Container[Role] = ()
 
     @classmethod
@@ -45,36 +48,36 @@ class Table:
         free = [name for name in named if name not in names.values()]
         by_name = [role for role in roles if role not in settled]
         names |= {role: _claim(sheet, role, named if role.required else free) for role in by_name}
-        others = {name: column for name, column in named.items() if name not in names.values()}
+        others = [name for name in named if name not in names.values()]
         doubtful = [name for name in others if not any(role.claims([name]) for role in settled)]
         for role in by_name:
             if (name := names[role]) is None:
                 _refuse_near_miss(sheet, role, doubtful)
             elif role.hints and role.is_synonym(name):
                 logger.info(f"{sheet.path}: reading column {name!r} as {role.name}.")
-        columns = {role: named[name] for role, name in names.items() if name}
-        return cls(sheet, columns, others, settled)
+        return cls(sheet, {role: name for role, name in names.items() if name}, others, settled)
 
-    def take(self, rows: Integers) -> "Table":
-        def taken(column: TextColumn) -> TextColumn:
-            return compacted(column.codes[rows], column.values)
+    def over(self, sheet: Sheet) -> "Table":
+        """Other rows under the same header."""
+        return replace(self, sheet=sheet)
 
-        return Table(
-            replace(self.sheet, columns=[], lines=self.sheet.lines[rows]),
-            {role: taken(column) for role, column in self.columns.items()},
-            {name: taken(column) for name, column in self.others.items()},
-            self.settled,
-        )
+    @cached_property
+    def others(self) -> dict[str, TextColumn]:
+        named = dict(zip(self.sheet.names, self.sheet.columns, strict=True))
+        return {name: named[name] for name in self.other_names}
 
     def __len__(self) -> int:
         return len(self.sheet)
 
     def __contains__(self, role: Role) -> bool:
-        return role in self.columns
+        return role in self.names
 
     def __getitem__(self, role: Role) -> TextColumn:
         """A column that the table lacks has empty cells."""
-        return self.columns[role] if role in self else TextColumn.filled("", len(self))
+        return self.get(role) or TextColumn.filled("", len(self))
+
+    def get(self, role: Role) -> TextColumn | None:
+        return self.sheet[self.names[role]] if role in self else None
 
     def filled(self, role: Role) -> TextColumn:
         """A column that must have a value in every row."""
@@ -97,21 +100,33 @@ class Table:
 
     def properties(self) -> TextColumn | None:
         """The other columns, as one JSON object a row. An empty cell is no property."""
-        if not self.others:
-            return None
-        named = {unescaped(name): column for name, column in self.others.items()}
-        if len(named) < len(self.others):
-            raise self.sheet.header_error("two columns name the same property. Rename one.")
-        logger.info(f"{self.sheet.path}: keeping {excerpt(list(named), 200)} as properties.")
-        members = [self._members(name, named[name]) for name in sorted(named)]
-        return TextColumn.of(
-            "{" + ",".join(filter(None, row)) + "}" for row in zip(*members, strict=True)
-        )
+        return self.property_reader()(self)
 
-    def _members(self, name: str, column: TextColumn) -> list[str]:
-        values = typed_values(column.values, decimal_comma=self.sheet.separator == ";")
-        members = ["" if value == "" else orjson.dumps({name: value}).decode() for value in values]
-        return TextColumn(column.codes, [member[1:-1] for member in members]).tolist()
+    def property_reader(self) -> PropertyReader:
+        """What makes `properties` of any rows, with the types that the columns have in these."""
+        if not self.others:
+            return lambda _: None
+        titles = {unescaped(title): title for title in self.others}
+        if len(titles) < len(self.others):
+            raise self.sheet.header_error("two columns name the same property. Rename one.")
+        logger.info(f"{self.sheet.path}: keeping {excerpt(list(titles), 200)} as properties.")
+        typings = {
+            name: typing_of(self.others[title].values, decimal_comma=self.sheet.separator == ";")
+            for name, title in titles.items()
+        }
+
+        def properties(table: Table) -> TextColumn:
+            members = [_members(x, table.others[titles[x]], typings[x]) for x in sorted(titles)]
+            return TextColumn.of(
+                "{" + ",".join(filter(None, row)) + "}" for row in zip(*members, strict=True)
+            )
+
+        return properties
+
+
+def _members(name: str, column: TextColumn, value_of: Callable[[str], object]) -> list[str]:
+    members = [x and orjson.dumps({name: value_of(x)}).decode()[1:-1] for x in column.values]
+    return TextColumn(column.codes, members).tolist()
 
 
 def count_claims(roles: Sequence[Role], names: list[str]) -> int:
@@ -124,13 +139,13 @@ def _refuse_repeated_names(sheet: Sheet) -> None:
             raise sheet.header_error(f"{times} columns are called {excerpt(name)}. Rename one.")
 
 
-def _named_columns(sheet: Sheet) -> dict[str, TextColumn]:
+def _named_columns(sheet: Sheet) -> list[str]:
     for place, (name, column) in enumerate(zip(sheet.names, sheet.columns, strict=True)):
         # pandas and R write row numbers first, under no name.
         if not name and not (place == 0 and all(map(str.isdigit, column.values))):
             example = excerpt(next(filter(None, column.values)))
             raise sheet.header_error(f"the column that holds {example} has no name. Give it one.")
-    return {name: column for name, column in zip(sheet.names, sheet.columns, strict=True) if name}
+    return list(filter(None, sheet.names))
 
 
 def _claim(sheet: Sheet, role: Role, columns: Iterable[str]) -> str | None:

@@ -1,31 +1,29 @@
 """Reading a collection from a folder or a workbook of tables, or from one table of edges."""
 
-import logging
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from graphdb_fas.errors import DataError
 from graphdb_fas.formats import roles
 from graphdb_fas.formats.bad_rows import without_bad_rows
 from graphdb_fas.formats.cells import parse_number
 from graphdb_fas.formats.classes import classes_in
-from graphdb_fas.formats.edge_ends import END_LABELS, vertices_at_ends
+from graphdb_fas.formats.edge_ends import END_LABELS, check_end_labels, vertices_at_ends
 from graphdb_fas.formats.folder import table_called, tables_in
-from graphdb_fas.formats.inputs import excerpt
+from graphdb_fas.formats.graph_list import graph_rows, stated_direction
+from graphdb_fas.formats.long_table import LongTable, by_graph
 from graphdb_fas.formats.registry import WORKBOOKS, has_ending
-from graphdb_fas.formats.sheet import HeaderScore, Sheet, read_sheet
+from graphdb_fas.formats.sheet import HeaderScore, Sheet, read_sheets
 from graphdb_fas.formats.skipping import BadRecords
-from graphdb_fas.formats.table import Chosen, Table, count_claims
-from graphdb_fas.formats.texts import first_row_of, in_order_of_use
-from graphdb_fas.model.assembly import EdgeRows, GraphRows, VertexRows, assemble
-from graphdb_fas.model.collection import NO_PROPERTIES, Collection
-from graphdb_fas.model.columns import Int32s, TextColumn
+from graphdb_fas.formats.table import Chosen, PropertyReader, Table, count_claims
+from graphdb_fas.model.assembly import EdgeRows, GraphRows, VertexRows, assemble, check_graphs
+from graphdb_fas.model.collection import Collection
+from graphdb_fas.model.columns import Floats, TextColumn
+from graphdb_fas.parts import Parts, Spool
+from graphdb_fas.progress import track
 from graphdb_fas.reading_options import NOTHING, ReadingOptions
-
-logger = logging.getLogger(__name__)
 
 GRAPH_ROLES = (roles.GRAPH_NAME, roles.CLASS, roles.DIRECTED)
 VERTEX_ROLES = (roles.GRAPH, roles.VERTEX_ID, roles.VERTEX_LABEL)
@@ -34,44 +32,49 @@ EDGE_ROLES = (
     *(roles.EDGE_LABEL, roles.PROBABILITY, roles.DIRECTED),
 )
 
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_is_stray_name = re.compile("(grand )?totals?:?|sum:?|-{1,3}", re.IGNORECASE).fullmatch
+Sheets = Mapping[str, Sequence[Sheet]]
+"""The pieces of "edges", and perhaps of "vertices" and of "graphs"."""
 
 
-def read(path: Path, options: ReadingOptions) -> Collection:
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
     with BadRecords(options.skip_bad) as bad:
-        sheets = _sheets(path, bad)
+        sheets = _sheets(path, bad, size)
         if _holds_molecules(sheets):
-            from graphdb_fas.formats.chemistry.smiles import from_sheet
+            from graphdb_fas.formats.chemistry.smiles import from_sheets
 
-            return from_sheet(sheets["edges"], options, bad)
-        return collection_in(sheets, options, bad)
+            return from_sheets(sheets["edges"], options, bad, size)
+        return parts_in(sheets, options, bad, size)
 
 
-def collection_in(sheets: dict[str, Sheet], options: ReadingOptions, bad: BadRecords) -> Collection:
-    chosen = _chosen(options)
-    edge_roles = EDGE_ROLES + (() if "vertices" in sheets else END_LABELS)
-    if "graphs" not in sheets and roles.CLASS in chosen:
-        edge_roles += (roles.CLASS,)
-    graphs = Table.of(sheets["graphs"], GRAPH_ROLES, chosen) if "graphs" in sheets else None
-    vertices = Table.of(sheets["vertices"], VERTEX_ROLES, chosen) if "vertices" in sheets else None
-    edges = Table.of(sheets["edges"], edge_roles, chosen)
+def parts_in(sheets: Sheets, options: ReadingOptions, bad: BadRecords, size: int) -> Parts:
+    listed, tables = _tables(sheets, _chosen(options))
     if bad.skip:
-        vertices, edges = without_bad_rows(vertices, edges, bad)
-    graph_rows = _graph_rows(graphs, [edges] if vertices is None else [vertices, edges])
-    place_of = {name: place for place, name in enumerate(graph_rows.names)}
-    edge_rows = _edge_rows(edges, edges[roles.GRAPH].recoded(place_of))
-    if vertices is None:
-        vertex_rows = vertices_at_ends(edges, edge_rows)
-    else:
-        vertex_rows = _vertex_rows(vertices, vertices[roles.GRAPH].recoded(place_of))
-    stated = _stated_direction([edges] if graphs is None else [graphs, edges])
-    collection = assemble(
-        graph_rows, vertex_rows, edge_rows, directed=options.directed if stated is None else stated
-    )
-    if roles.CLASS in edges:
-        return collection.with_classes(classes_in(edges, roles.GRAPH, roles.CLASS))
-    return collection
+        tables = without_bad_rows(tables, bad, size)
+    counts = {key: table.row_counts() for key, table in tables.items()}
+    graphs = graph_rows(listed, tables, counts)
+    check_graphs(graphs, sum(rows.total() for rows in counts.values()))
+    properties = _settled_properties({key: table.sample for key, table in tables.items()})
+    stated = stated_direction(chain([] if listed is None else [listed], tables["edges"]))
+    directed = options.directed if stated is None else stated
+    parts: Spool[Collection] = Spool()
+    with track("Checking graphs", len(graphs.names), "graphs") as task:
+        for run, rows in by_graph(tables, counts, graphs.names, size):
+            parts.append(_part(graphs.take(run), rows, properties, directed))
+            task.advance(run.stop - run.start)
+    return parts
+
+
+def _tables(sheets: Sheets, chosen: Chosen) -> tuple[Table | None, dict[str, LongTable]]:
+    """The table of graphs, and the others."""
+    listed, edge_roles = None, EDGE_ROLES + (() if "vertices" in sheets else END_LABELS)
+    if "graphs" in sheets:
+        listed = Table.of(Sheet.concatenate(list(sheets["graphs"])).trimmed(), GRAPH_ROLES, chosen)
+    elif roles.CLASS in chosen:
+        edge_roles += (roles.CLASS,)
+    known = {"vertices": VERTEX_ROLES, "edges": edge_roles}
+    return listed, {
+        key: LongTable.of(sheets[key], known[key], chosen) for key in known if key in sheets
+    }
 
 
 def _chosen(options: ReadingOptions) -> Chosen:
@@ -95,15 +98,15 @@ def _chosen(options: ReadingOptions) -> Chosen:
     return chosen
 
 
-def _holds_molecules(sheets: dict[str, Sheet]) -> bool:
-    names = sheets["edges"].names
+def _holds_molecules(sheets: Sheets) -> bool:
+    names = sheets["edges"][-1].names
     has_ends = (
         roles.SOURCE.claims(names) and roles.TARGET.claims(names) and roles.GRAPH.claims(names)
     )
     return len(sheets) == 1 and bool(roles.SMILES.claims(names)) and not has_ends
 
 
-def _sheets(path: Path, bad: BadRecords) -> dict[str, Sheet]:
+def _sheets(path: Path, bad: BadRecords, size: int) -> Sheets:
     """The tables of a folder, of a workbook whose sheets have their names, or of one file."""
 
     def score(*known: roles.Role) -> HeaderScore:
@@ -115,107 +118,67 @@ def _sheets(path: Path, bad: BadRecords) -> dict[str, Sheet]:
         "edges": score(*EDGE_ROLES, *END_LABELS, roles.SMILES, roles.SMILES),
     }
     if path.is_dir():
-        return {
-            table: read_sheet(file, scores[table], bad) for table, file in tables_in(path).items()
-        }
+        files = tables_in(path).items()
+        return {table: read_sheets(file, scores[table], bad, size) for table, file in files}
     if not has_ending(path, WORKBOOKS):
-        return {"edges": read_sheet(path, scores["edges"], bad)}
+        return {"edges": read_sheets(path, scores["edges"], bad, size)}
     from graphdb_fas.formats.binary.workbook import Workbook
 
     book = Workbook(path)
     names = {table: name for name in book.worksheets if (table := table_called(name))}
-    sheets = {table: book.sheet(name, scores[table]) for table, name in names.items()}
-    return sheets if "edges" in sheets else sheets | {"edges": book.best_sheet(scores["edges"])}
+    sheets = {table: [book.sheet(name, scores[table])] for table, name in names.items()}
+    return sheets if "edges" in sheets else sheets | {"edges": [book.best_sheet(scores["edges"])]}
 
 
-def _graph_rows(graphs: Table | None, users: list[Table]) -> GraphRows:
-    """The graphs that are listed, then any others in the order of their first mention."""
-    used = dict.fromkeys(
-        name for table in users for name in in_order_of_use(table.filled(roles.GRAPH))
-    )
-    if graphs is None:
-        _refuse_stray_rows(used, users)
-        return GraphRows(where=str, names=list(used))
-    listed = graphs.filled(roles.GRAPH_NAME).tolist()
-    known = set(listed)
-    unlisted = [name for name in used if name not in known]
-    _refuse_stray_rows(unlisted, users)
-    empty = [name for name in listed if name not in used]
-    for names, remark in (unlisted, "are not listed here"), (empty, "have no vertices"):
-        if names:
-            logger.warning(
-                f"{graphs.sheet.path}: {len(names):,} of {len(listed) + len(unlisted):,} graphs "
-                f"{remark}, such as {excerpt(names[0])}. They count all the same."
-            )
-    properties = graphs.properties()
-    if properties is not None:
-        properties = TextColumn.of(properties.tolist() + [NO_PROPERTIES] * len(unlisted))
-    return GraphRows(
-        where=graphs.sheet.where,
-        names=listed + unlisted,
-        classes=[text or None for text in graphs[roles.CLASS].tolist() + [""] * len(unlisted)],
-        properties=properties,
-    )
-
-
-def _refuse_stray_rows(names: Iterable[str], tables: list[Table]) -> None:
-    """A row of totals or units would otherwise become a graph, and lower every support."""
-    for name in filter(_is_stray_name, names):
-        mentions = [
-            table.sheet.where(row)
-            for table in tables
-            for row in np.flatnonzero(table[roles.GRAPH].recoded({name: 0}) == 0)[:2].tolist()
-        ]
-        if len(mentions) == 1:
-            raise DataError(
-                f"{mentions[0]}: {name!r} looks like a row of totals or units. "
-                "Remove the row, or give this graph another name."
-            )
-
-
-def _stated_direction(tables: list[Table]) -> bool | None:
-    stated = None
-    for table in tables:
-        column = table[roles.DIRECTED]
-        for text in filter(None, in_order_of_use(column) if roles.DIRECTED in table else ()):
-            truth = _TRUTH.get(text.lower())
-            if truth is None or stated not in (None, truth):
-                raise DataError(
-                    f"{table.sheet.where(first_row_of(column, text) or 0)}: 'directed' is "
-                    f"{excerpt(text)}. Make it true for all graphs, or false for all."
-                )
-            stated = truth
-    return stated
-
-
-def _vertex_rows(vertices: Table, graphs: Int32s) -> VertexRows:
-    vertices.warn_if_among_others(roles.VERTEX_LABEL, any)
-    return VertexRows(
-        where=vertices.sheet.where,
-        graphs=graphs,
-        ids=vertices.filled(roles.VERTEX_ID),
-        labels=vertices[roles.VERTEX_LABEL],
-        properties=vertices.properties(),
-    )
-
-
-def _edge_rows(edges: Table, graphs: Int32s) -> EdgeRows:
-    sources, targets = edges.filled(roles.SOURCE), edges.filled(roles.TARGET)
+def _settled_properties(samples: dict[str, Table]) -> dict[str, PropertyReader]:
+    """Refuse and point out what whole columns tell, and settle the types of their values."""
+    edges = samples["edges"]
+    edges.filled(roles.SOURCE)
+    edges.filled(roles.TARGET)
     edges.warn_if_among_others(roles.EDGE_LABEL, _could_be_labels)
     edges.warn_if_among_others(roles.PROBABILITY, _could_be_probabilities)
-    probabilities = None
     if roles.PROBABILITY in edges:
-        probabilities = edges.sheet.numbers(edges[roles.PROBABILITY], "probability", if_empty=1)
-    return EdgeRows(
+        edges.sheet.numbers(edges[roles.PROBABILITY], "probability", if_empty=1)
+    if "vertices" in samples:
+        samples["vertices"].warn_if_among_others(roles.VERTEX_LABEL, any)
+        samples["vertices"].filled(roles.VERTEX_ID)
+    else:
+        check_end_labels(edges)
+    return {key: sample.property_reader() for key, sample in samples.items()}
+
+
+def _part(
+    graphs: GraphRows, rows: dict[str, Table], properties: dict[str, PropertyReader], directed: bool
+) -> Collection:
+    place_of, edges = {name: place for place, name in enumerate(graphs.names)}, rows["edges"]
+    edge_rows = EdgeRows(
         where=edges.sheet.where,
-        graphs=graphs,
-        sources=sources,
-        targets=targets,
+        graphs=edges[roles.GRAPH].recoded(place_of),
+        sources=edges[roles.SOURCE],
+        targets=edges[roles.TARGET],
         labels=edges[roles.EDGE_LABEL],
-        ids=edges.columns.get(roles.EDGE_ID),
-        probabilities=probabilities,
-        properties=edges.properties(),
+        ids=edges.get(roles.EDGE_ID),
+        probabilities=_probabilities(edges[roles.PROBABILITY]),
+        properties=properties["edges"](edges),
     )
+    if (vertices := rows.get("vertices")) is None:
+        vertex_rows = vertices_at_ends(edges, edge_rows)
+    else:
+        vertex_rows = VertexRows(
+            where=vertices.sheet.where,
+            graphs=vertices[roles.GRAPH].recoded(place_of),
+            ids=vertices[roles.VERTEX_ID],
+            labels=vertices[roles.VERTEX_LABEL],
+            properties=properties["vertices"](vertices),
+        )
+    part = assemble(graphs, vertex_rows, edge_rows, directed=directed)
+    if roles.CLASS in edges:
+        return part.with_classes(classes_in(edges, roles.GRAPH, roles.CLASS))
+    return part
+
+
+def _probabilities(column: TextColumn) -> Floats:
+    return np.array([parse_number(x) if x else 1 for x in column.values], np.float64)[column.codes]
 
 
 def _could_be_labels(texts: Sequence[str]) -> bool:

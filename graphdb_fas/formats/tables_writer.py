@@ -1,97 +1,107 @@
 """Writing a collection as a folder of tables."""
 
 import csv
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
 import orjson
 
 from graphdb_fas.formats import roles
-from graphdb_fas.formats.cells import to_cell, typed_values
+from graphdb_fas.formats.cells import kind_of, one_of_each, to_cell, typing_of
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.losses import has_own_edge_ids, refuse_losses, unfit_texts
 from graphdb_fas.formats.outputs import atomic_output, atomic_tables, table_file_name
 from graphdb_fas.formats.roles import Role
 from graphdb_fas.formats.tables import EDGE_ROLES, GRAPH_ROLES, VERTEX_ROLES
-from graphdb_fas.formats.texts import compacted
+from graphdb_fas.formats.texts import compacted, number_column
 from graphdb_fas.model.collection import Collection
-from graphdb_fas.model.columns import Floats, Integers, TextColumn, owners_of
+from graphdb_fas.model.columns import TextColumn, owners_of
+from graphdb_fas.parts import Parts
 from graphdb_fas.progress import Task, track
 
 _BATCH_ROWS = 50_000
+_KINDS = {"graphs": "graph", "vertices": "vertex", "edges": "edge"}
+_ROLES = {"graphs": GRAPH_ROLES, "vertices": VERTEX_ROLES, "edges": EDGE_ROLES}
 
 
-@dataclass(frozen=True)
-class _Draft:
-    """One table to be written. Here a column's values may repeat."""
+def write(parts: Parts, folder: Path) -> None:
+    samples = {table: _property_samples(parts, table) for table in _KINDS}
+    refuse_losses(
+        folder, "a table", (x for table in _KINDS for x in _unfit_values(table, samples[table]))
+    )
+    needed = {
+        roles.DIRECTED: parts[0].directed,
+        roles.PROBABILITY: any(part.uncertain_edge_count for part in parts),
+        roles.EDGE_ID: any(map(has_own_edge_ids, parts)),
+    }
 
-    columns: dict[str, TextColumn]
-    losses: list[str]
+    def pieces(table: str) -> Iterator[dict[str, TextColumn]]:
+        for part in parts:
+            given = {role: x for role, x in _columns(part, table).items() if needed.get(role, True)}
+            columns = {role.name: compacted(x.codes, x.values) for role, x in given.items()}
+            columns |= _property_columns(part, table, given, sorted(samples[table]))
+            empty = [role for role in given if role.required and "" in columns[role.name].values]
+            losses = [f"an empty {_KINDS[table]} {role.name}" for role in empty]
+            refuse_losses(folder, "a table", [*losses, *unfit_cells(columns)])
+            yield columns
 
-    def __len__(self) -> int:
-        return len(self.columns["graph"])
-
-
-def write(collection: Collection, folder: Path) -> None:
-    drafts = _drafts(collection)
-    refuse_losses(folder, "a table", (loss for draft in drafts.values() for loss in draft.losses))
-    total = sum(map(len, drafts.values()))
+    total = sum(len(part) + len(part.vertices) + len(part.edges) for part in parts)
     with atomic_tables(folder) as scratch, track("Writing tables", total, "rows") as task:
-        for table, draft in drafts.items():
-            write_columns(draft.columns, scratch / table_file_name(folder, table), task)
+        for table in _KINDS:
+            write_columns(pieces(table), scratch / table_file_name(folder, table), task)
 
 
-def _drafts(collection: Collection) -> dict[str, _Draft]:
+def _columns(collection: Collection, table: str) -> dict[Role, TextColumn]:
     graphs, vertices, edges = collection.graphs, collection.vertices, collection.edges
-    graph_columns = {
-        roles.GRAPH_NAME: TextColumn.of(graphs.names),
-        roles.CLASS: TextColumn.of(text or "" for text in graphs.classes),
-    }
-    if collection.directed:
-        graph_columns[roles.DIRECTED] = TextColumn.filled("true", len(collection))
-    vertex_columns = {
-        roles.GRAPH: TextColumn(owners_of(vertices.offsets), graphs.names),
-        roles.VERTEX_ID: vertices.ids,
-        roles.VERTEX_LABEL: vertices.labels,
-    }
-    edge_columns = {
+    if table == "graphs":
+        return {
+            roles.GRAPH_NAME: TextColumn.of(graphs.names),
+            roles.CLASS: TextColumn.of(text or "" for text in graphs.classes),
+            roles.DIRECTED: TextColumn.filled("true", len(collection)),
+        }
+    if table == "vertices":
+        return {
+            roles.GRAPH: TextColumn(owners_of(vertices.offsets), graphs.names),
+            roles.VERTEX_ID: vertices.ids,
+            roles.VERTEX_LABEL: vertices.labels,
+        }
+    return {
         roles.GRAPH: TextColumn(owners_of(edges.offsets), graphs.names),
         roles.SOURCE: vertices.ids.take(edges.sources),
         roles.TARGET: vertices.ids.take(edges.targets),
         roles.EDGE_LABEL: edges.labels,
-    }
-    if collection.uncertain_edge_count:
-        edge_columns[roles.PROBABILITY] = number_column(edges.probabilities)
-    if has_own_edge_ids(collection):
-        edge_columns[roles.EDGE_ID] = edges.ids
-    return {
-        "graphs": _draft("graph", GRAPH_ROLES, graph_columns, graphs.properties),
-        "vertices": _draft("vertex", VERTEX_ROLES, vertex_columns, vertices.properties),
-        "edges": _draft("edge", EDGE_ROLES, edge_columns, edges.properties),
+        roles.PROBABILITY: number_column(edges.probabilities),
+        roles.EDGE_ID: edges.ids,
     }
 
 
-def _draft(
-    kind: str, known: Sequence[Role], given: dict[Role, TextColumn], properties: TextColumn
-) -> _Draft:
-    columns = {role.name: compacted(column.codes, column.values) for role, column in given.items()}
-    losses = [
-        f"an empty {kind} {role.name}"
-        for role in given
-        if role.required and "" in columns[role.name].values
-    ]
-    absent = [role for role in known if role not in given]
-    taken = {"", *columns}
+def _property_columns(
+    collection: Collection, table: str, given: Iterable[Role], names: list[str]
+) -> dict[str, TextColumn]:
+    """Here a column's values may repeat."""
+    absent = [role for role in _ROLES[table] if role not in given]
+    taken = {"", *(role.name for role in given)}
+    properties = getattr(collection, table).properties
     properties = compacted(properties.codes, properties.values)
     objects = list(map(orjson.loads, properties.values))
-    for name in sorted({name for members in objects for name in members}):
-        losses.extend(_unfit_values(kind, name, [row[name] for row in objects if name in row]))
+    columns = {}
+    for name in names:
         is_taken = name in taken or any(role.resembles(name) for role in absent)
         texts = [str(members.get(name, "")) for members in objects]
         columns[roles.escaped(name, is_taken)] = TextColumn(properties.codes, texts)
-    return _Draft(columns, [*losses, *unfit_cells(columns)])
+    return columns
+
+
+def _property_samples(parts: Parts, table: str) -> dict[str, list[object]]:
+    """Each property's values, or at least one of each kind."""
+    samples: dict[str, list[object]] = {}
+    for part in parts:
+        for name, values in samples.items():
+            samples[name] = one_of_each(values, lambda value: (type(value), kind_of(str(value))))
+        for text in getattr(part, table).properties.used_values():
+            for name, value in orjson.loads(text).items():
+                samples.setdefault(name, []).append(value)
+    return samples
 
 
 def unfit_cells(columns: dict[str, TextColumn]) -> Iterator[str]:
@@ -99,28 +109,28 @@ def unfit_cells(columns: dict[str, TextColumn]) -> Iterator[str]:
     return unfit_texts("text", texts, _fits_a_cell)
 
 
-def _unfit_values(kind: str, name: str, values: list[object]) -> Iterator[str]:
-    """The first value that would come back as another: a list, say, or the text "7" as a number."""
-    for value, back in zip(values, typed_values(list(map(str, values))), strict=True):
-        if value == "" or type(value) is not type(back):
-            yield f"the value {excerpt(value)} of the {kind} property {excerpt(name)}"
-            return
+def _unfit_values(table: str, samples: dict[str, list[object]]) -> Iterator[str]:
+    """Of each property, a value that would come back as another: a list, or "7" as a number."""
+    for name, values in sorted(samples.items()):
+        read_back = typing_of(list(map(str, values)))
+        for value in values:
+            if value == "" or type(value) is not type(read_back(str(value))):
+                yield f"the value {excerpt(value)} of the {_KINDS[table]} property {excerpt(name)}"
+                break
 
 
 def _fits_a_cell(text: str) -> bool:
     return "\0" not in text and len(text) < csv.field_size_limit()
 
 
-def number_column(numbers: Floats | Integers) -> TextColumn:
-    distinct, codes = np.unique(numbers, return_inverse=True)
-    return TextColumn(codes.astype(np.int32), list(map(repr, distinct.tolist())))
-
-
-def write_columns(named: dict[str, TextColumn], path: Path, task: Task) -> None:
-    columns = [TextColumn(c.codes, list(map(to_cell, c.values))) for c in named.values()]
+def write_columns(pieces: Iterable[dict[str, TextColumn]], path: Path, task: Task) -> None:
+    """The pieces of one table, whose first gives the header."""
     with atomic_output(path) as file:
-        file.write((",".join(map(to_cell, named)) + "\n").encode())
-        for start in range(0, len(columns[0]), _BATCH_ROWS):
-            cells = [column.tolist(slice(start, start + _BATCH_ROWS)) for column in columns]
-            file.write(("\n".join(map(",".join, zip(*cells, strict=True))) + "\n").encode())
-            task.advance(len(cells[0]))
+        for number, named in enumerate(pieces):
+            if number == 0:
+                file.write((",".join(map(to_cell, named)) + "\n").encode())
+            columns = [TextColumn(c.codes, list(map(to_cell, c.values))) for c in named.values()]
+            for start in range(0, len(columns[0]), _BATCH_ROWS):
+                cells = [column.tolist(slice(start, start + _BATCH_ROWS)) for column in columns]
+                file.write(("\n".join(map(",".join, zip(*cells, strict=True))) + "\n").encode())
+                task.advance(len(cells[0]))

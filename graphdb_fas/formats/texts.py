@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from graphdb_fas.model.columns import Int32s, Integers, TextColumn
+from graphdb_fas.model.columns import Floats, Int32s, Integers, TextColumn
 
 
 class TextCoder:
@@ -16,6 +16,9 @@ class TextCoder:
     def __init__(self) -> None:
         self._code_of: dict[str, int] = defaultdict(count().__next__)
         self._codes = array("i")
+
+    def __len__(self) -> int:
+        return len(self._codes)
 
     def extend(self, texts: Iterable[str]) -> None:
         self._codes.extend(map(self._code_of.__getitem__, texts))
@@ -40,6 +43,11 @@ def compacted(codes: Integers, values: Sequence[str]) -> TextColumn:
         is_used[codes] = True
         used, new_codes = np.flatnonzero(is_used), np.cumsum(is_used, dtype=np.int32)[codes] - 1
     return TextColumn(np.asarray(new_codes, np.int32), [values[code] for code in used.tolist()])
+
+
+def number_column(numbers: Floats | Integers) -> TextColumn:
+    distinct, codes = np.unique(numbers, return_inverse=True)
+    return TextColumn(codes.astype(np.int32), list(map(repr, distinct.tolist())))
 
 
 def mapped(column: TextColumn, change: Callable[[str], str]) -> TextColumn:

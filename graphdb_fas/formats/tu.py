@@ -3,182 +3,178 @@
 Graphs, and each graph's vertices, are numbered from 0, which other miners expect of an export.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from graphdb_fas.errors import DataError
-from graphdb_fas.formats.cells import plain_number
 from graphdb_fas.formats.choices import with_choices
-from graphdb_fas.formats.inputs import excerpt, files_in, numbered_lines
-from graphdb_fas.formats.records import as_json
-from graphdb_fas.formats.registry import without_gz
-from graphdb_fas.formats.texts import TextCoder, compacted, first_row_of, mapped
-from graphdb_fas.model.assembly import EdgeRows, GraphRows, VertexRows, assemble
-from graphdb_fas.model.collection import Collection
-from graphdb_fas.model.columns import Int64s, Integers, TextColumn, offsets_of
+from graphdb_fas.formats.long_table import regrouped
+from graphdb_fas.formats.sheet import Sheet
+from graphdb_fas.formats.texts import number_column
+from graphdb_fas.formats.tu_files import File, Folder
+from graphdb_fas.model.assembly import (
+    Assembler,
+    EdgeRows,
+    GraphRows,
+    VertexRows,
+    check_size,
+)
+from graphdb_fas.model.columns import Int64s, TextColumn, offsets_of
+from graphdb_fas.parts import Parts, Spool, cut
 from graphdb_fas.reading_options import ReadingOptions
 
-_EDGES = "_a.txt"
+
+class _Vertices:
+    """Where each numbered vertex belongs. A run of vertices of one graph is one entry."""
+
+    def __init__(self, indicator: File, most: int) -> None:
+        starts, graphs, self.count = [np.arange(0)], [np.arange(0)], 0
+        for numbers in indicator.numbers(1, most, "a graph's number"):
+            firsts = np.flatnonzero(np.diff(numbers[:, 0], prepend=-1))
+            starts.append(self.count + firsts)
+            graphs.append(numbers[firsts, 0])
+            self.count += len(numbers)
+        self._starts, self.graphs = np.concatenate(starts), np.concatenate(graphs)
+        self._ranks = _ranks(self.graphs, np.diff(self._starts, append=self.count))
+
+    def places(self, vertices: Int64s) -> tuple[Int64s, Int64s]:
+        """Their graphs, and their numbers within those."""
+        runs = np.searchsorted(self._starts, vertices, "right") - 1
+        return self.graphs[runs], self._ranks[runs] + vertices - self._starts[runs]
 
 
-class _File(NamedTuple):
-    path: Path
-    lines: TextColumn
-
-    def where(self, row: int) -> str:
-        return f"{self.path}, line {row + 1}"
-
-    def numbers(self, width: int, most: int, form: str) -> Int64s:
-        """`width` numbers from 1 to `most` in each line, each less one."""
-        numbers = []
-        for text in self.lines.values:
-            words = text.replace(",", " ").split()
-            row = [int(word) if word.isdecimal() and len(word) < 19 else 0 for word in words]
-            if len(row) != width or min(row) < 1 or max(row) > most:
-                raise DataError(
-                    f"{self.where(first_row_of(self.lines, text) or 0)}: {excerpt(text)} is not "
-                    f"{form} from 1 to {most:,}. Correct the line."
-                )
-            numbers += row
-        return np.array(numbers, np.int64).reshape(-1, width)[self.lines.codes] - 1
-
-
-class _Folder:
-    def __init__(self, path: Path) -> None:
-        folder = path if path.is_dir() else path.parent
-        self._files = {without_gz(file).name.lower(): file for file in files_in(folder, (".txt",))}
-        names = self._files if path.is_dir() else [without_gz(path).name.lower()]
-        sets = [name for name in names if name.endswith(_EDGES)]
-        if len(sets) != 1:
-            raise DataError(f"{path} holds {len(sets)} files called NAME_A.txt. Name exactly one.")
-        self._prefix = sets[0].removesuffix(_EDGES)
-        self.edges = _read_file(self._files[sets[0]])
-        if not len(self.edges.lines):
-            raise DataError(f"{self.edges.path} is empty. Check that it was written in full.")
-
-    def file(self, part: str) -> _File | None:
-        path = self._files.get(f"{self._prefix}_{part}.txt")
-        return _read_file(path) if path else None
-
-    def column(self, part: str, size: int, reading: Callable[[str], str]) -> TextColumn:
-        """An absent file counts as empty lines."""
-        file = self.file(part)
-        if file and len(file.lines) != size:
-            raise DataError(
-                f"{file.path} has {len(file.lines):,} lines where {size:,} are needed, one for "
-                f"each {part.split('_')[0]}. Check that the folder is whole, and of one data set."
-            )
-        if file and (row := first_row_of(file.lines, "")) is not None:
-            raise DataError(f"{file.where(row)}: the line is empty. Give it a value.")
-        return mapped(file.lines if file else TextColumn.filled("", size), reading)
-
-    def labels(self, kind: str, size: int) -> TextColumn:
-        return self.column(f"{kind}_labels", size, lambda text: ",".join(_cells(text)))
-
-    def properties(self, kind: str, size: int) -> TextColumn:
-        return self.column(f"{kind}_attributes", size, _properties)
-
-
-def read(path: Path, options: ReadingOptions) -> Collection:
-    folder = _Folder(path)
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
+    folder = Folder(path, size)
     indicator = folder.file("graph_indicator")
     if indicator is None:
         raise DataError(f"{folder.edges.path} has no NAME_graph_indicator.txt beside it. Add that.")
-    size, classes = len(indicator.lines), folder.file("graph_labels")
-    graphs = indicator.numbers(1, len(classes.lines) if classes else size, "a graph's number")[:, 0]
-    count = len(classes.lines) if classes else int(graphs.max(initial=-1)) + 1
-    ids = _numbered_within(graphs)
-    collection = assemble(
-        GraphRows(
-            where=str,
-            names=list(map(str, range(count))),
-            classes=[text or None for text in folder.labels("graph", count).tolist()],
-            properties=folder.properties("graph", count),
-        ),
-        VertexRows(
-            where=indicator.where,
-            graphs=graphs,
-            ids=ids,
-            labels=folder.labels("node", size),
-            properties=folder.properties("node", size),
-        ),
-        _edge_rows(folder, graphs, ids, options),
-        directed=options.directed,
+    classes = folder.file("graph_labels")
+    vertices = _Vertices(indicator, (classes or indicator).length)
+    count = classes.length if classes else int(vertices.graphs.max(initial=-1)) + 1
+    check_size(count, vertices.count)
+    graphs = _graph_rows(folder, count)
+    tables = [
+        _table(folder, "node", indicator, _vertex_columns(vertices, indicator)),
+        _table(folder, "edge", folder.edges, _edge_columns(vertices, folder.edges)),
+    ]
+    sizes = np.ones(count, np.int64)
+    for sheet in (sheet for table in tables for sheet in table):
+        np.add.at(sizes, _integers(sheet["graph"]), 1)
+    runs, assembler = cut(sizes, size), Assembler()
+    rows = zip(runs, *(regrouped(x, "graph", graphs.names, runs) for x in tables), strict=True)
+    parts = Spool(
+        assembler.assemble(
+            graphs.take(run),
+            _vertex_rows(vertex_sheet, run.start),
+            _edge_rows(edge_sheet, run.start, options),
+            directed=options.directed,
+        )
+        for run, vertex_sheet, edge_sheet in rows
     )
-    return with_choices(collection, path, options)
+    return with_choices(parts, path, options)
 
 
-def _edge_rows(
-    folder: _Folder, graphs: Int64s, ids: TextColumn, options: ReadingOptions
-) -> EdgeRows:
-    file, size = folder.edges, len(folder.edges.lines)
-    sources, targets = file.numbers(2, len(graphs), "two vertex numbers").T
-    for row in np.flatnonzero(graphs[sources] != graphs[targets])[:1].tolist():
-        raise DataError(f"{file.where(row)}: the edge joins two different graphs. Remove it.")
-    labels, rows = folder.labels("edge", size), np.arange(size)
+def _graph_rows(folder: Folder, count: int) -> GraphRows:
+    labels = (text for piece in folder.labels("graph", count) for text in piece.tolist())
+    return GraphRows(
+        where=str,
+        names=list(map(str, range(count))),
+        classes=[text or None for text in labels],
+        properties=TextColumn.concatenate([TextColumn.of([]), *folder.properties("graph", count)]),
+    )
+
+
+def _vertex_columns(vertices: _Vertices, indicator: File) -> Iterator[dict[str, Int64s]]:
+    start = 0
+    for piece in indicator.pieces:
+        graphs, ids = vertices.places(np.arange(start, start := start + len(piece)))
+        yield {"graph": graphs, "id": ids}
+
+
+def _edge_columns(vertices: _Vertices, file: File) -> Iterator[dict[str, Int64s]]:
+    for piece, ends in enumerate(file.numbers(2, vertices.count, "two vertex numbers")):
+        graphs, ids = vertices.places(ends)
+        for row in np.flatnonzero(graphs[:, 0] != graphs[:, 1])[:1].tolist():
+            raise DataError(
+                f"{file.where(piece, row)}: the edge joins two different graphs. Remove it."
+            )
+        yield {"graph": graphs[:, 0], "source": ids[:, 0], "target": ids[:, 1]}
+
+
+def _table(
+    folder: Folder, kind: str, file: File, numbers: Iterable[dict[str, Int64s]]
+) -> Sequence[Sheet]:
+    """A row for each line of `file`: its numbers, its label and its properties."""
+    sheets: Spool[Sheet] = Spool()
+    texts = folder.labels(kind, file.length), folder.properties(kind, file.length)
+    line = 1
+    for named, labels, properties in zip(numbers, *texts, strict=True):
+        columns = [*map(number_column, named.values()), labels, properties]
+        lines = np.arange(line, line := line + len(labels))
+        sheets.append(Sheet(file.path, ",", 0, [*named, "label", "properties"], columns, lines))
+    return sheets
+
+
+def _vertex_rows(sheet: Sheet, first_graph: int) -> VertexRows:
+    return VertexRows(
+        where=sheet.where,
+        graphs=_integers(sheet["graph"]) - first_graph,
+        ids=sheet["id"],
+        labels=sheet["label"],
+        properties=sheet["properties"],
+    )
+
+
+def _edge_rows(sheet: Sheet, first_graph: int, options: ReadingOptions) -> EdgeRows:
     if not options.directed:
-        rows, lonely = _once_each(sources, targets, labels)
+        rows, lonely = _once_each(sheet)
         if len(lonely) and not options.undirected:
             raise DataError(
-                f"{file.where(lonely[0])}: no line lists this edge the other way, with the same "
+                f"{sheet.where(lonely[0])}: no line lists this edge the other way, with the same "
                 "label. Give --directed, or --undirected to take it as it is."
             )
+        sheet = sheet.take(rows)
     return EdgeRows(
-        where=lambda row: file.where(rows[row]),
-        graphs=graphs[sources[rows]],
-        sources=ids.take(sources[rows]),
-        targets=ids.take(targets[rows]),
-        labels=labels.take(rows),
-        properties=folder.properties("edge", size).take(rows),
+        where=sheet.where,
+        graphs=_integers(sheet["graph"]) - first_graph,
+        sources=sheet["source"],
+        targets=sheet["target"],
+        labels=sheet["label"],
+        properties=sheet["properties"],
     )
 
 
-def _once_each(sources: Int64s, targets: Int64s, labels: TextColumn) -> tuple[Int64s, Int64s]:
+def _once_each(sheet: Sheet) -> tuple[Int64s, Int64s]:
     """The first line of each undirected edge, and the lines that lack their reverse.
 
     The k-th line from u to v pairs with the k-th from v to u. Equal loops pair among themselves.
     """
-    ends = np.minimum(sources, targets) << 32 | np.maximum(sources, targets)
-    kinds = _groups(ends, labels.codes)
+    sources, targets = _integers(sheet["source"]), _integers(sheet["target"])
+    kinds = _groups(
+        np.minimum(sources, targets) << 32 | np.maximum(sources, targets),
+        sheet["graph"].codes.astype(np.int64) << 32 | sheet["label"].codes,
+    )
     ranks, is_loop = _ranks(2 * kinds + (sources > targets)), sources == targets
     edges = _groups(kinds, np.where(is_loop, ranks // 2, ranks))
     lonely = (np.bincount(edges)[edges] == 1) & ~is_loop
     return np.flatnonzero(_ranks(edges) == 0), np.flatnonzero(lonely)
 
 
-def _groups(first: Int64s, second: Integers) -> Int64s:
+def _groups(first: Int64s, second: Int64s) -> Int64s:
     """One small number for each distinct pair."""
-    pairs = np.unique(first, return_inverse=True)[1] << 32 | second
-    return np.unique(pairs, return_inverse=True)[1]
+    first, second = (np.unique(column, return_inverse=True)[1] for column in (first, second))
+    return np.unique(first << 32 | second, return_inverse=True)[1]
 
 
-def _ranks(groups: Int64s) -> Int64s:
-    """How many earlier rows are in each row's group."""
+def _ranks(groups: Int64s, weights: Int64s | int = 1) -> Int64s:
+    """How many earlier rows are in each row's group, where a row counts as its weight."""
     order, ranks = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
-    ranks[order] = np.arange(len(groups)) - offsets_of(np.bincount(groups))[groups[order]]
+    before = offsets_of(np.broadcast_to(weights, len(groups))[order])
+    ranks[order] = before[:-1] - before[offsets_of(np.bincount(groups))[groups[order]]]
     return ranks
 
 
-def _numbered_within(graphs: Int64s) -> TextColumn:
-    ranks = _ranks(graphs).astype(np.int32)
-    return TextColumn(ranks, list(map(str, range(ranks.max(initial=-1) + 1))))
-
-
-def _read_file(path: Path) -> _File:
-    coder = TextCoder()
-    coder.extend(line.strip() for _, line in numbered_lines(path))
-    lines = coder.column()
-    filled = np.flatnonzero(lines.recoded({"": 0}))
-    return _File(path, compacted(lines.codes[: filled.max(initial=-1) + 1], lines.values))
-
-
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in line.split(",")] if line else []
-
-
-def _properties(line: str) -> str:
-    cells = enumerate(_cells(line), start=1)
-    return as_json({f"attribute{place}": plain_number(cell) for place, cell in cells})
+def _integers(column: TextColumn) -> Int64s:
+    return np.array(list(map(int, column.values)), np.int64)[column.codes]

@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self
 
 from graphdb_fas.formats.outputs import (
     atomic_output,
@@ -17,18 +17,27 @@ from graphdb_fas.formats.outputs import (
 from graphdb_fas.formats.registry import FOLDER, Format, Job, format_for, is_stream
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.patterns import Patterns
-from graphdb_fas.progress import track
+from graphdb_fas.parts import Parts, as_parts
+from graphdb_fas.progress import Task, track
 
 if TYPE_CHECKING:
     from graphdb_fas.formats.renderers import Renderer
 
 
 def write_collection(
-    collection: Collection, path: str | Path, *, format: str | None = None
+    collection: Collection | Parts, path: str | Path, *, format: str | None = None
 ) -> None:
     """Write graphs whole. A format that cannot hold all of them refuses, and writes nothing."""
     path = Path(path)
-    _format("collection", path, format).load("collection")(collection, path)
+    _format("collection", path, format).load("collection")(as_parts(collection), path)
+
+
+@contextmanager
+def graphs_written(parts: Parts, path: Path) -> Iterator[tuple[BinaryIO, Task]]:
+    """The file for a collection, and the task to advance with each graph."""
+    count = sum(map(len, parts))
+    with atomic_output(path) as file, track("Writing graphs", count, "graphs") as task:
+        yield file, task
 
 
 def write_patterns(

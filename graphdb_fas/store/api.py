@@ -9,9 +9,10 @@ from graphdb_fas.errors import OptionError
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.patterns import Patterns
 from graphdb_fas.model.result import MiningResult
+from graphdb_fas.parts import PART_SIZE, Parts, as_parts
 from graphdb_fas.store import catalog, collection_writer, rewrites, run_writer
 from graphdb_fas.store.catalog import Info
-from graphdb_fas.store.collection_reader import list_whole, read_collection
+from graphdb_fas.store.collection_reader import list_whole, read_collection, read_parts
 from graphdb_fas.store.gateway import Gateway, Row, Run
 from graphdb_fas.store.info import (
     CollectionInfo,
@@ -57,17 +58,24 @@ class Store:
         catalog.check_free(self._gateway.read, name, kind, replace=replace)
 
     def write_collection(
-        self, collection: Collection, name: str, *, replace: bool = False, append: bool = False
+        self,
+        collection: Collection | Parts,
+        name: str,
+        *,
+        replace: bool = False,
+        append: bool = False,
     ) -> CollectionInfo:
         """Store a collection. Readers see none of it until they see all of it."""
         if replace and append:
             raise OptionError("--replace and --append contradict each other. Give one.")
-        gateway = self._gateway
+        gateway, parts = self._gateway, as_parts(collection)
         old = catalog.check_free(gateway.read, name, "collection", replace=replace or append)
         if old is None or not append:
-            return collection_writer.write_collection(gateway, collection, name, replacing=old)
+            return collection_writer.write_collection(gateway, parts, name, replacing=old)
         with self.open_collection(name) as base:
-            return collection_writer.append_collection(gateway, collection, base.info)
+            return collection_writer.write_collection(
+                gateway, parts, name, replacing=base.info, base=base.info
+            )
 
     def transform(
         self, source: str, name: str, *, to: rewrites.Form, replace: bool = False
@@ -151,6 +159,11 @@ class StoredCollection:
     def read(self) -> Collection:
         with catalog.untorn(self._gateway, self.info):
             return read_collection(self._gateway, self.info)
+
+    def read_parts(self, size: int = PART_SIZE) -> Parts:
+        """The same graphs in parts of about `size`, which wait on disk."""
+        with catalog.untorn(self._gateway, self.info):
+            return read_parts(self._gateway, self.info, size)
 
     def read_simplified(self) -> Collection:
         """Its simple graphs, made inside Neo4j and removed from there again."""

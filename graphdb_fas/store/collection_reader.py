@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from graphdb_fas.errors import StoreError
-from graphdb_fas.model.assembly import EdgeRows, GraphRows, VertexRows, assemble
+from graphdb_fas.model.assembly import EdgeRows, GraphRows, VertexRows, assemble, check_graphs
 from graphdb_fas.model.collection import NO_PROPERTIES, Collection
 from graphdb_fas.model.columns import Floats, Int32s, TextColumn
 from graphdb_fas.model.kinds import KAPPA, RHO
-from graphdb_fas.progress import track
+from graphdb_fas.parts import WHOLE, Parts, Spool, cut
+from graphdb_fas.progress import Task, track
 from graphdb_fas.store import batches, graphs
 from graphdb_fas.store.gateway import Gateway, Row
 from graphdb_fas.store.graphs import StoredGraph
@@ -33,7 +34,7 @@ class _Request(NamedTuple):
     parameters: dict[str, Any]
 
 
-class _Part(NamedTuple):
+class _Rows(NamedTuple):
     """Some rows of the vertex table or of the edge table, in order."""
 
     graphs: Int32s
@@ -42,22 +43,34 @@ class _Part(NamedTuple):
 
 
 def read_collection(gateway: Gateway, info: CollectionInfo) -> Collection:
+    return read_parts(gateway, info, WHOLE)[0]
+
+
+def read_parts(gateway: Gateway, info: CollectionInfo, size: int) -> Parts:
     listed = list_whole(gateway, info)
+    check_graphs(_graph_rows(info, listed), 0)
+    runs = cut(np.array([graph.cost for graph in listed], np.int64), size) or [slice(0)]
     with track("Reading graphs", graphs.element_count(listed), "vertices and edges") as task:
+        return Spool(_read_part(gateway, info, listed[run], task) for run in runs)
 
-        def fetch(request: _Request) -> tuple[_Part, _Part]:
-            extras = info.property_count > 0
-            rows = gateway.read(
-                request.query, extras=extras, rho=RHO, kappa=KAPPA, **request.parameters
-            )
-            vertices, edges = _part(rows, "vertices"), _part(rows, "edges")
-            task.advance(len(vertices.graphs) + len(edges.graphs))
-            return vertices, edges
 
-        parts = batches.in_threads(fetch, _requests(listed, info.version))
-        vertices = _joined([vertices for vertices, _ in parts] or [_part([], "vertices")])
-        edges = _joined([edges for _, edges in parts] or [_part([], "edges")])
-        return _assembled(info, listed, vertices, edges)
+def _read_part(
+    gateway: Gateway, info: CollectionInfo, listed: Sequence[StoredGraph], task: Task
+) -> Collection:
+    def fetch(request: _Request) -> tuple[_Rows, _Rows]:
+        extras = info.property_count > 0
+        rows = gateway.read(
+            request.query, extras=extras, rho=RHO, kappa=KAPPA, **request.parameters
+        )
+        vertices, edges = (_rows(rows, table, listed[0].position) for table in _TEXTS)
+        task.advance(len(vertices.graphs) + len(edges.graphs))
+        return vertices, edges
+
+    fetched = batches.in_threads(fetch, _requests(listed, info.version))
+    vertices = _joined([vertices for vertices, _ in fetched] or [_rows([], "vertices", 0)])
+    edges = _joined([edges for _, edges in fetched] or [_rows([], "edges", 0)])
+    fetched.clear()  # assembling needs the room
+    return _assembled(_graph_rows(info, listed), vertices, edges, info.directed)
 
 
 def list_whole(gateway: Gateway, info: CollectionInfo) -> list[StoredGraph]:
@@ -88,7 +101,8 @@ def _requests(listed: Sequence[StoredGraph], version: str) -> list[_Request]:
     return requests
 
 
-def _part(rows: list[Row], table: str) -> _Part:
+def _rows(rows: list[Row], table: str, first: int) -> _Rows:
+    """Graphs are counted from the position `first`."""
     rows = [row for row in rows if table in row]
 
     def column(name: str) -> "chain[Any]":
@@ -98,43 +112,43 @@ def _part(rows: list[Row], table: str) -> _Part:
         return np.fromiter(column(name), kind)
 
     lengths = [len(row[table]["ids"]) for row in rows]
-    owners = np.repeat(np.array([row["graph"] for row in rows], np.int32), lengths)
+    owners = np.repeat(np.array([row["graph"] - first for row in rows], np.int32), lengths)
     order = np.lexsort((numbers("positions", np.int64), owners))
     texts = {name: TextColumn.of(column(name)) for name in _TEXTS[table]}
     if not len(texts["properties"]):
         texts["properties"] = TextColumn.filled(NO_PROPERTIES, len(order))
     probabilities = numbers("probabilities", np.float64)
-    return _Part(
+    return _Rows(
         owners[order],
         {name: text.take(order) for name, text in texts.items()},
         probabilities[order] if table == "edges" else probabilities,
     )
 
 
-def _joined(parts: list[_Part]) -> _Part:
-    return _Part(
-        np.concatenate([part.graphs for part in parts]),
+def _joined(pieces: list[_Rows]) -> _Rows:
+    return _Rows(
+        np.concatenate([piece.graphs for piece in pieces]),
         {
-            key: TextColumn.concatenate([part.texts[key] for part in parts])
-            for key in parts[0].texts
+            key: TextColumn.concatenate([piece.texts[key] for piece in pieces])
+            for key in pieces[0].texts
         },
-        np.concatenate([part.probabilities for part in parts]),
+        np.concatenate([piece.probabilities for piece in pieces]),
     )
 
 
-def _assembled(
-    info: CollectionInfo, listed: Sequence[StoredGraph], vertices: _Part, edges: _Part
-) -> Collection:
-    def place(graph: int) -> str:
-        return f"{info.name!r} in Neo4j, graph {listed[graph].name!r}"
+def _graph_rows(info: CollectionInfo, listed: Sequence[StoredGraph]) -> GraphRows:
+    return GraphRows(
+        where=lambda row: f"{info.name!r} in Neo4j, graph {listed[row].name!r}",
+        names=[graph.name for graph in listed],
+        classes=[graph.class_ for graph in listed],
+        properties=TextColumn.of(graph.properties for graph in listed),
+    )
 
+
+def _assembled(listed: GraphRows, vertices: _Rows, edges: _Rows, directed: bool) -> Collection:
+    place = listed.where
     return assemble(
-        GraphRows(
-            where=place,
-            names=[graph.name for graph in listed],
-            classes=[graph.class_ for graph in listed],
-            properties=TextColumn.of(graph.properties for graph in listed),
-        ),
+        listed,
         VertexRows(
             where=lambda row: place(vertices.graphs[row]), graphs=vertices.graphs, **vertices.texts
         ),
@@ -144,5 +158,5 @@ def _assembled(
             probabilities=edges.probabilities,
             **edges.texts,
         ),
-        directed=info.directed,
+        directed=directed,
     )

@@ -1,15 +1,17 @@
 """A collection's graphs, as batches for a draft."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from graphdb_fas.errors import StoreError
+from graphdb_fas.model.assembly import check_size
 from graphdb_fas.model.collection import Collection, EdgeTable, VertexTable
 from graphdb_fas.model.columns import Int64s, TextColumn, offsets_of, owners_of
 from graphdb_fas.model.kinds import KAPPA, KIND_NAMES, RHO
-from graphdb_fas.progress import track
+from graphdb_fas.parts import Parts
+from graphdb_fas.progress import Task, track
 from graphdb_fas.store import batches, graphs
 from graphdb_fas.store.batches import Span
 from graphdb_fas.store.catalog import Info
@@ -20,36 +22,44 @@ from graphdb_fas.store.info import CollectionInfo, collection_summary
 from graphdb_fas.store.properties import PropertyMaps
 
 
+class _Maps(NamedTuple):
+    graphs: PropertyMaps
+    vertices: PropertyMaps
+    edges: PropertyMaps
+
+
 def write_collection(
-    gateway: Gateway, collection: Collection, name: str, *, replacing: Info | None
+    gateway: Gateway,
+    parts: Parts,
+    name: str,
+    *,
+    replacing: Info | None,
+    base: CollectionInfo | None = None,
 ) -> CollectionInfo:
+    """With `base`, which the caller holds, the new version shares its graphs and adds these."""
+    summary = collection_summary(parts, base)
+    elements = summary["vertex_count"] + summary["edge_count"]
+    check_size(summary["graph_count"], elements)
+    if base is not None:
+        _check_appendable(gateway, base, parts)
+        elements -= base.vertex_count + base.edge_count
     with drafted(gateway, "collection") as draft:
-        _write_graphs(draft, collection, 0)
-        summary = collection_summary(collection, None)
+        if base is not None:
+            _share_graphs(draft, base)
+        with track("Storing graphs", elements, "vertices and edges") as task:
+            _write_graphs(draft, parts, base.graph_count if base else 0, task)
         return cast(CollectionInfo, draft.publish(name, summary, replacing=replacing))
 
 
-def append_collection(
-    gateway: Gateway, collection: Collection, base: CollectionInfo
-) -> CollectionInfo:
-    """Replace `base`, which the caller holds, by a version that shares its graphs and adds more."""
-    _check_appendable(gateway, base, collection)
-    with drafted(gateway, "collection") as draft:
-        _share_graphs(draft, base)
-        _write_graphs(draft, collection, base.graph_count)
-        summary = collection_summary(collection, base)
-        return cast(CollectionInfo, draft.publish(base.name, summary, replacing=base))
-
-
-def _check_appendable(gateway: Gateway, base: CollectionInfo, collection: Collection) -> None:
-    if base.directed != collection.directed:
+def _check_appendable(gateway: Gateway, base: CollectionInfo, parts: Parts) -> None:
+    if base.directed != parts[0].directed:
         stored, new = ("directed", "undirected") if base.directed else ("undirected", "directed")
         raise StoreError(
             f"The collection {base.name!r} is {stored}, but the new graphs are {new}. "
             f"Load them as {stored} graphs, or under another name."
         )
     taken = {graph.name for graph in graphs.list_graphs(gateway, base.version)}
-    for name in filter(taken.__contains__, collection.graphs.names):
+    for name in (name for part in parts for name in part.graphs.names if name in taken):
         raise StoreError(
             f"The collection {base.name!r} already has a graph named {name!r}. "
             "Rename the new graph, or use --replace."
@@ -64,14 +74,19 @@ def _share_graphs(draft: Draft, base: CollectionInfo) -> None:
         draft.write(batch, batches.by_count(base.graph_count, graphs.PAGE), task)
 
 
-def _write_graphs(draft: Draft, collection: Collection, first: int) -> None:
+def _write_graphs(draft: Draft, parts: Parts, first: int, task: Task) -> None:
     """Write the graphs at the positions from `first` on."""
-    planned = _plan(collection, draft.version, first)
-    packer = _Packer(collection, first)
-    with track("Storing graphs", graphs.element_count(planned), "vertices and edges") as task:
+    maps = _Maps(
+        PropertyMaps(("name", "class")),
+        PropertyMaps(("id", "label")),
+        PropertyMaps(("id", "label", "probability")),
+    )
+    for part in parts:
+        planned, packer = _plan(part, draft.version, first), _Packer(part, first, maps)
         draft.write(packer.whole_graphs, graphs.groups(planned, batches.BATCH_COST), task)
         draft.write(packer.huge_vertices, graphs.vertex_pieces(planned), task)
         draft.write(packer.huge_edges, graphs.edge_pieces(planned), task)
+        first += len(part)
 
 
 def _plan(collection: Collection, version: str, first: int) -> list[StoredGraph]:
@@ -109,16 +124,13 @@ def _row_costs(*columns: TextColumn) -> Int64s:
 
 
 class _Packer:
-    def __init__(self, collection: Collection, first: int) -> None:
-        self._first = first
+    def __init__(self, collection: Collection, first: int, maps: _Maps) -> None:
+        self._first, self._maps, self._graphs = first, maps, collection.graphs
         self._vertices, self._edges = collection.vertices, collection.edges
         labels = self._vertices.labels
         self._kinds = np.array([text if text in KIND_NAMES else "" for text in labels.values], str)
         texts = ["" if text in KIND_NAMES else text for text in labels.values]
         self._vertex_labels = TextColumn(labels.codes, texts)
-        self._graph_maps = PropertyMaps(collection.graphs.properties, ("name", "class"))
-        self._vertex_maps = PropertyMaps(self._vertices.properties, ("id", "label"))
-        self._edge_maps = PropertyMaps(self._edges.properties, ("id", "label", "probability"))
 
     def whole_graphs(self, group: Sequence[StoredGraph]) -> Iterator[Batch]:
         """Graphs with their contents, or one huge graph without."""
@@ -127,7 +139,9 @@ class _Packer:
         vertex_offsets = self._vertices.offsets[start : end + 1]
         vertex_rows, vertex_positions = _rows_and_positions(vertex_offsets)
         edge_rows, edge_positions = _rows_and_positions(self._edges.offsets[start : end + 1])
-        extras = self._graph_maps.of(slice(start, stop)) or [{}] * len(group)
+        extras = self._maps.graphs.of(self._graphs.properties, slice(start, stop)) or [{}] * len(
+            group
+        )
         parameters = {
             "first": group[0].position,
             "graphs": list(map(_graph_properties, group, extras)),
@@ -160,7 +174,7 @@ class _Packer:
             "labels": self._vertex_labels.tolist(rows),
             "rhos": np.flatnonzero(kinds == RHO).tolist(),
             "kappas": np.flatnonzero(kinds == KAPPA).tolist(),
-            "extras": self._vertex_maps.of(rows),
+            "extras": self._maps.vertices.of(self._vertices.properties, rows),
         }
 
     def _edge_columns(self, rows: slice, positions: list[int], origin: int) -> dict[str, list[Any]]:
@@ -169,7 +183,7 @@ class _Packer:
             "positions": positions,
             "ids": self._edges.ids.tolist(rows),
             "labels": self._edges.labels.tolist(rows),
-            "extras": self._edge_maps.of(rows),
+            "extras": self._maps.edges.of(self._edges.properties, rows),
             "sources": (self._edges.sources[rows] - origin).tolist(),
             "targets": (self._edges.targets[rows] - origin).tolist(),
             "probabilities": self._edges.probabilities[rows].tolist(),

@@ -1,5 +1,6 @@
 """What the store knows about a collection or a run without reading it."""
 
+import heapq
 import json
 from collections import Counter
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from graphdb_fas.model.kinds import KAPPA, RHO
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.model.patterns import Patterns
 from graphdb_fas.model.result import MiningResult, StopReason
+from graphdb_fas.parts import Parts
 
 Kind = Literal["collection", "run"]
 EmbeddingMode = Literal["best", "all", "none"]
@@ -133,10 +135,22 @@ class RunInfo:
         )
 
 
-def collection_summary(collection: Collection, base: CollectionInfo | None) -> dict[str, Any]:
+def collection_summary(parts: Parts, base: CollectionInfo | None) -> dict[str, Any]:
     """The properties of a `FasCollection` that has the graphs of `base` and then these."""
+    counts = Counter({key: getattr(base, key, 0) for key in (*_COUNTS, *_KIND_COUNTS)})
+    tallies: dict[str, Counter[str]] = {key: Counter(getattr(base, key, {})) for key in _TALLIES}
+    for part in parts:
+        counts.update(_counts(part))
+        tallies["vertex_labels"].update(_tally(part.vertices.labels))
+        tallies["edge_labels"].update(_tally(part.edges.labels))
+        tallies["classes"].update(name for name in part.graphs.classes if name is not None)
+    counts.update({key: tallies["vertex_labels"].pop(x, 0) for key, x in _KIND_COUNTS.items()})
+    return {"directed": parts[0].directed} | summary_of(counts, tallies)
+
+
+def _counts(collection: Collection) -> dict[str, int]:
     vertices, edges = collection.vertices, collection.edges
-    counts = {
+    return {
         "graph_count": len(collection),
         "vertex_count": len(vertices),
         "edge_count": len(edges),
@@ -145,24 +159,17 @@ def collection_summary(collection: Collection, base: CollectionInfo | None) -> d
         "uncertain_edge_count": collection.uncertain_edge_count,
         "property_count": _described_rows(vertices.properties) + _described_rows(edges.properties),
     }
-    tallies = {
-        "vertex_labels": _tally(vertices.labels),
-        "edge_labels": _tally(edges.labels),
-        "classes": Counter(name for name in collection.graphs.classes if name is not None),
-    }
-    counts |= {key: tallies["vertex_labels"].pop(kind, 0) for key, kind in _KIND_COUNTS.items()}
-    if base is not None:
-        counts = {key: count + getattr(base, key) for key, count in counts.items()}
-        tallies = {key: Counter(getattr(base, key)) + tally for key, tally in tallies.items()}
-    return {"directed": collection.directed} | summary_of(counts, tallies)
 
 
 def summary_of(
     counts: Mapping[str, int], tallies: Mapping[str, Mapping[str, int]]
 ) -> dict[str, Any]:
-    """Counts and tallies as properties."""
+    """Counts and tallies as properties. Equally common texts are in the order of the alphabet."""
     kept = {key: count for key, count in counts.items() if count or key not in _KIND_COUNTS}
-    commonest = {key: Counter(tally).most_common(MAX_TALLY) for key, tally in tallies.items()}
+    commonest = {
+        key: heapq.nsmallest(MAX_TALLY, tally.items(), lambda entry: (-entry[1], entry[0]))
+        for key, tally in tallies.items()
+    }
     return kept | {key: json.dumps(dict(entries)) for key, entries in commonest.items()}
 
 

@@ -23,16 +23,15 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class PropertyMaps:
-    """Turns the properties of one table's rows into maps for `SET`."""
+    """Turns the properties of one table's rows, in all parts of a write, into maps for `SET`."""
 
-    def __init__(self, column: TextColumn, ours: Collection[str]) -> None:
-        self._column = column
+    def __init__(self, ours: Collection[str]) -> None:
         self._ours = ours
         self._native_names: set[str] = set()
 
-    def of(self, rows: slice) -> list[dict[str, Any]]:
+    def of(self, column: TextColumn, rows: slice) -> list[dict[str, Any]]:
         """A map for each row, or no maps if all would be empty."""
-        texts = self._column.tolist(rows)
+        texts = column.tolist(rows)
         maps = {text: self._map(text) for text in dict.fromkeys(texts)}
         return [maps[text] for text in texts] if any(maps.values()) else []
 

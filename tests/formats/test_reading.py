@@ -1,4 +1,5 @@
 import gzip
+import json
 import os
 import subprocess
 import sys
@@ -130,3 +131,17 @@ def test_public_classes(caplog):
     collection = read_collection(folder / "NCI83.gspan.gz", classes=folder / "NCI83.classes.csv")
     assert [collection.graphs.classes.count(text) for text in ("1.0", "-1.0")] == [1959, 1959]
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+@pytest.mark.parametrize("skip_bad", [False, True])
+@pytest.mark.parametrize("as_list", [False, True])
+def test_a_json_document_gets_advice_that_helps(skip_bad, as_list, save, refusal):
+    graph = {"nodes": [{"id": 1}], "edges": []}
+    text = json.dumps([graph]) if as_list else json.dumps(graph, indent=2)
+    message = refusal(read_collection, save("a.json", text), skip_bad=skip_bad)
+    assert "not JSON Lines" in message
+    assert "--skip-bad" not in message
+
+
+def test_arrays_without_a_format_are_told_which_to_give(save, refusal):
+    assert "Give --format timeseries" in refusal(read_collection, save("scans.npz", b""))

@@ -8,6 +8,7 @@ import pytest
 from support import collection_of
 
 from graphdb_fas.errors import DataError, OptionError, StoreError
+from graphdb_fas.model import assembly
 from graphdb_fas.model.columns import TextColumn
 from graphdb_fas.progress import displayed_by
 from graphdb_fas.store import info, properties
@@ -101,7 +102,7 @@ def test_properties_are_native_where_exact_and_all_survive(store, name, read, mo
 
 def test_only_so_many_property_names_become_native():
     text = json.dumps({f"key {n}": n for n in range(properties.MAX_NATIVE_NAMES + 5)})
-    [stored] = properties.PropertyMaps(TextColumn.of([text]), ()).of(slice(0, 1))
+    [stored] = properties.PropertyMaps(()).of(TextColumn.of([text]), slice(0, 1))
     assert stored.pop("fas_properties") == text
     assert len(stored) == properties.MAX_NATIVE_NAMES
 
@@ -231,3 +232,32 @@ def test_every_long_step_shows_progress_to_its_end(store, name, mine, molecules,
         "Removing an old run",
         "Removing old graphs",
     }
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_parts_are_stored_and_read_as_the_whole_is(store, name, read):
+    collection = with_properties(collection_of(list(random_graphs(3, 12))), '{"km":3}')
+    whole = store.write_collection(collection, f"{name} whole")
+    store.write_collection([collection[:1], collection[1:5]], name)
+    parted = store.write_collection([collection[5:9], collection[9:]], name, append=True)
+    assert replace(parted, name=whole.name, version=whole.version, created=whole.created) == whole
+    assert list(parted.edge_labels) == list(whole.edge_labels)
+    assert read(name) == collection
+    with store.open_collection(name) as stored:
+        assert list(stored.read_parts(1)) == [collection[graph] for graph in range(12)]
+
+
+def test_a_name_that_is_changed_to_that_of_another_part_is_refused(store, name, molecules):
+    store.write_collection(molecules, name)
+    store.query(f"{GRAPHS} WHERE g.name = 'g3' SET g.name = 'g0'", {"name": name}, write=True)
+    with store.open_collection(name) as stored, pytest.raises(DataError, match="already used"):
+        stored.read_parts(1)
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MAX_GRAPHS", 7), ("MAX_ELEMENTS", 35)])
+def test_an_append_past_a_limit_changes_nothing(store, name, molecules, monkeypatch, limit, most):
+    before = store.write_collection(molecules, name)
+    monkeypatch.setattr(assembly, limit, most)
+    with pytest.raises(DataError, match=f"at most {most} "):
+        store.write_collection(renamed(molecules, 4), name, append=True)
+    assert store.info(name) == before

@@ -1,5 +1,6 @@
 """A Parquet file as a sheet."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,26 +9,19 @@ import pyarrow
 import pyarrow.parquet
 
 from graphdb_fas.errors import DataError
+from graphdb_fas.formats.delimited import CELLS_PER_ROW
 from graphdb_fas.formats.inputs import excerpt, refuse_bomb
 from graphdb_fas.formats.sheet import Sheet
 from graphdb_fas.formats.texts import TextCoder, compacted
 from graphdb_fas.formats.values import UnfitValueError, as_text
-from graphdb_fas.model.columns import TextColumn
-from graphdb_fas.progress import track
+from graphdb_fas.parts import Spool, batched
+from graphdb_fas.progress import Task, track
 
 CELL_LIMIT = 200_000_000
 """Parquet packs a run of equal values into a few bytes, so a file's size bounds nothing."""
 
 
-def read_parquet(path: Path) -> Sheet:
-    named = _read_columns(path)
-    rows = np.arange(1, (len(named[0][1]) if named else 0) + 1)
-    return Sheet(
-        path, ",", 0, [name for name, _ in named], [column for _, column in named], rows, "row"
-    )
-
-
-def _read_columns(path: Path) -> list[tuple[str, TextColumn]]:
+def read_parquet(path: Path, size: int) -> Sequence[Sheet]:
     try:
         with path.open("rb") as raw:
             metadata = pyarrow.parquet.read_metadata(raw)
@@ -35,7 +29,8 @@ def _read_columns(path: Path) -> list[tuple[str, TextColumn]]:
             # As dictionaries, long texts that many rows share are held once.
             leaves = [metadata.schema.column(place).path for place in range(metadata.num_columns)]
             flat = [leaf for leaf in leaves if leaf in metadata.schema.names]
-            return _columns(path, pyarrow.parquet.ParquetFile(raw, read_dictionary=flat))
+            file = pyarrow.parquet.ParquetFile(raw, read_dictionary=flat, buffer_size=1 << 20)
+            return _sheets(path, file, size)
     except (OSError, pyarrow.ArrowException) as error:
         cause = excerpt(getattr(error, "strerror", None) or str(error), 150)
         raise DataError(f"Cannot read {path} as Parquet: {cause}. Check the file.") from None
@@ -49,23 +44,32 @@ def _check_size(path: Path, metadata: Any) -> None:
     refuse_bomb(path, path.stat().st_size, sum(chunk.total_uncompressed_size for chunk in chunks))
 
 
-def _columns(path: Path, file: pyarrow.parquet.ParquetFile) -> list[tuple[str, TextColumn]]:
-    names = file.schema_arrow.names
-    coders = {
-        place: TextCoder()
-        for place, name in enumerate(names)
+def _sheets(path: Path, file: pyarrow.parquet.ParquetFile, size: int) -> Sequence[Sheet]:
+    names = {
+        place: name
+        for place, name in enumerate(file.schema_arrow.names)
         if not name.startswith("__index_level_")  # pandas's row numbers
     }
+    rows = max(CELLS_PER_ROW * size // max(len(names), 1), 1)
+    sheets: Spool[Sheet] = Spool()
     with track(f"Reading {path.name}", file.metadata.num_rows, "rows") as task:
-        for batch in file.iter_batches(1 << 20):
-            for place, coder in coders.items():
-                try:
-                    _extend(coder, batch.column(place))
-                except (UnfitValueError, UnicodeError, OverflowError) as error:
-                    raise DataError(f"{path}, column {excerpt(names[place])}: {error}") from None
-            task.advance(len(batch))
-    columns = ((names[place], coder.column()) for place, coder in coders.items())
-    return [(name, compacted(column.codes, column.values)) for name, column in columns]
+        for batches in batched(file.iter_batches(min(rows, 1 << 20)), len, rows):
+            sheets.append(_sheet(path, names, batches, task))
+        return sheets or [_sheet(path, names, [], task)]
+
+
+def _sheet(path: Path, names: dict[int, str], batches: Iterable[Any], task: Task) -> Sheet:
+    """`task` has counted the rows above."""
+    coders, above = {place: TextCoder() for place in names}, task.done
+    for batch in batches:
+        for place, coder in coders.items():
+            try:
+                _extend(coder, batch.column(place))
+            except (UnfitValueError, UnicodeError, OverflowError) as error:
+                raise DataError(f"{path}, column {excerpt(names[place])}: {error}") from None
+        task.advance(len(batch))
+    columns = [compacted(x.codes, x.values) for x in map(TextCoder.column, coders.values())]
+    return Sheet(path, ",", 0, [*names.values()], columns, np.arange(above, task.done) + 1, "row")
 
 
 def _extend(coder: TextCoder, values: Any) -> None:
@@ -75,9 +79,12 @@ def _extend(coder: TextCoder, values: Any) -> None:
     if pyarrow.types.is_float32(values.type):  # so that 0.1 does not become 0.10000000149
         values = values.cast(pyarrow.string()).cast(pyarrow.float64())
     coded = values.dictionary_encode()
-    codes = coder.codes_for([*map(_text, coded.dictionary.to_pylist()), ""])
-    places = coded.indices.cast(pyarrow.int32()).fill_null(-1)
-    coder.extend_coded(codes[np.asarray(places)])
+    places = np.asarray(coded.indices.cast(pyarrow.int32()).fill_null(-1))
+    used = np.unique(places[places >= 0])  # the dictionary may be that of a whole row group
+    codes = np.empty(len(coded.dictionary) + 1, np.int32)
+    codes[used] = coder.codes_for(map(_text, coded.dictionary.take(used).to_pylist()))
+    codes[-1:] = coder.codes_for([""])
+    coder.extend_coded(codes[places])
 
 
 def _text(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from graphdb_fas.formats.chemistry.toolkit import Chem
 from graphdb_fas.formats.inputs import files_at, numbered_lines
 from graphdb_fas.formats.registry import stem
 from graphdb_fas.formats.skipping import BadRecords
-from graphdb_fas.model.collection import Collection
+from graphdb_fas.parts import Parts
 from graphdb_fas.reading_options import ReadingOptions
 
 RECORD_LINE_LIMIT = 200_000
@@ -20,15 +20,19 @@ RECORD_LINE_LIMIT = 200_000
 _FIELD_HEADER = re.compile(">[^<]*<(.*)>")
 
 
-def read(path: Path, options: ReadingOptions) -> Collection:
-    entries: list[Entry] = []
-    for file in files_at(path, (".sdf", ".sd", ".mol")):
-        found = list(_entries(file))
-        if path.is_dir() and len(found) == 1:
-            found[0].fields.setdefault("name", stem(file))
-        entries += found
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
     with BadRecords(options.skip_bad) as bad:
-        return read_entries(entries, _parse, path, options, bad)
+        return read_entries(_all_entries(path), _parse, path, options, bad, size)
+
+
+def _all_entries(path: Path) -> Iterator[Entry]:
+    for file in files_at(path, (".sdf", ".sd", ".mol")):
+        entries = _entries(file)
+        start = list(islice(entries, 2))
+        if path.is_dir() and len(start) == 1:
+            start[0].fields.setdefault("name", stem(file))
+        yield from start
+        yield from entries
 
 
 def _parse(block: str) -> Any:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from graphdb_fas.errors import DataError
 from graphdb_fas.formats.cells import plain_number
 from graphdb_fas.formats.markup.elements import Element
-from graphdb_fas.formats.records import Record, collection_of
+from graphdb_fas.formats.records import Record, parts_of
 from graphdb_fas.formats.registry import stem
 from graphdb_fas.formats.skipping import BadRecords
-from graphdb_fas.model.collection import Collection
+from graphdb_fas.parts import Parts, Spool
 from graphdb_fas.progress import displayed_by, track
 from graphdb_fas.reading_options import ReadingOptions
 
@@ -42,7 +42,9 @@ def with_names(
         yield graph, stem(path) if is_alone else prefix + graph.attributes.get("id", str(place))
 
 
-def read_documents(files: list[Path], read: FileReader, options: ReadingOptions) -> Collection:
+def read_documents(
+    files: list[Path], read: FileReader, options: ReadingOptions, size: int
+) -> Parts:
     """The graphs of some files, with nothing but properties."""
     first_stated: dict[bool, str] = {}
     defaults: set[bool | None] = set()
@@ -56,14 +58,14 @@ def read_documents(files: list[Path], read: FileReader, options: ReadingOptions)
             yield record
 
     with BadRecords(options.skip_bad) as bad:
-        collection = collection_of(records(bad), bad)
+        parts = parts_of(records(bad), bad, size)
     if len(first_stated) > 1 and not options.undirected:
         raise DataError(
             f"{first_stated[True]} has a directed edge, but {first_stated[False]} an undirected "
             "one. Give --undirected, or make them alike."
         )
     directed = next(iter(first_stated), options.directed or True in defaults)
-    return replace(collection, directed=directed)
+    return Spool(replace(part, directed=directed) for part in parts)
 
 
 def truth(text: str | None) -> bool | None:

@@ -23,7 +23,7 @@ from graphdb_fas.formats.markup.elements import Element, top_elements
 from graphdb_fas.formats.records import Attributes, Record
 from graphdb_fas.formats.skipping import BadRecords
 from graphdb_fas.formats.values import UnfitValueError, as_text
-from graphdb_fas.model.collection import Collection
+from graphdb_fas.parts import Parts
 from graphdb_fas.reading_options import ReadingOptions
 
 _DIRECTIONS = {"directed": True, "undirected": False}
@@ -41,12 +41,12 @@ class _Key(NamedTuple):
         return typed(text, self.type)
 
 
-def read(path: Path, options: ReadingOptions) -> Collection:
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
     reader = _Reader(in_folder=path.is_dir())
-    collection = read_documents(files_at(path, (".graphml",)), reader.graphs, options)
+    parts = read_documents(files_at(path, (".graphml",)), reader.graphs, options, size)
     if reader.has_neo4j_labels and options.vertex_label is None:
         options = replace(options, vertex_label="labels")
-    return with_roles(collection, path, options)
+    return with_roles(parts, path, options)
 
 
 class _Reader:

@@ -12,14 +12,13 @@ from graphdb_fas.formats import roles
 from graphdb_fas.formats.attributes import Attributes, Graph, Keys, graphs_of
 from graphdb_fas.formats.inputs import excerpt
 from graphdb_fas.formats.losses import refuse_losses
-from graphdb_fas.formats.outputs import atomic_output
 from graphdb_fas.formats.renderers import Renderer
-from graphdb_fas.model.collection import Collection
+from graphdb_fas.formats.writing import graphs_written
 from graphdb_fas.model.columns import Int64s
 from graphdb_fas.model.kinds import KIND_NAMES
 from graphdb_fas.model.pattern import Pattern
 from graphdb_fas.model.patterns import Patterns
-from graphdb_fas.progress import track
+from graphdb_fas.parts import Parts
 
 _START = '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
 _END = b"</graphml>\n"
@@ -79,18 +78,18 @@ class _Document:
         return text.encode()
 
 
-def write(collection: Collection, path: Path) -> None:
-    document = _Document(path, collection.directed)
-    for graph in graphs_of(collection, Keys()):
+def write(parts: Parts, path: Path) -> None:
+    document = _Document(path, parts[0].directed)
+    for graph in graphs_of(parts, Keys()):
         document.declare("graph", graph.attributes)
         for _, data in graph.vertices:
             document.declare("node", data)
         for *_, data in graph.edges:
             del data["id"]
             document.declare("edge", data)
-    with atomic_output(path) as file, track("Writing graphs", len(collection), "graphs") as task:
+    with graphs_written(parts, path) as (file, task):
         file.write(document.opening())
-        for number, graph in enumerate(graphs_of(collection, Keys())):
+        for number, graph in enumerate(graphs_of(parts, Keys())):
             file.write(document.graph(graph, number))
             task.advance()
         file.write(_END)

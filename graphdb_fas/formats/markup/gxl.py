@@ -19,7 +19,7 @@ from graphdb_fas.formats.markup.elements import Element, top_elements
 from graphdb_fas.formats.records import Attributes, Record
 from graphdb_fas.formats.registry import has_ending, stem
 from graphdb_fas.formats.skipping import BadRecords
-from graphdb_fas.model.collection import Collection
+from graphdb_fas.parts import Parts, Spool
 from graphdb_fas.reading_options import ReadingOptions
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 _GRAPH_STRUCTURE = ("id", "edgeids", "edgemode", "hypergraph", "role")
 
 
-def read(path: Path, options: ReadingOptions) -> Collection:
+def read(path: Path, options: ReadingOptions, size: int) -> Parts:
     if path.is_file() and has_ending(path, (".cxl",)):
         class_of = read_class_list(path)
         files = _listed_files(path, class_of, options.skip_bad)
@@ -35,10 +35,11 @@ def read(path: Path, options: ReadingOptions) -> Collection:
         files = files_at(path, (".gxl",))
         class_of = _classes_in(path, set(map(stem, files))) if path.is_dir() else {}
     graphs = partial(_graphs, in_folder=files != [path])
-    collection = with_roles(read_documents(files, graphs, options), path, options)
+    parts = with_roles(read_documents(files, graphs, options, size), path, options)
     if options.graph_class is not None:
-        return collection
-    return collection.with_classes({name: text for name, text in class_of.items() if text})
+        return parts
+    class_of = {name: text for name, text in class_of.items() if text}
+    return Spool(part.with_classes(class_of) for part in parts)
 
 
 def read_class_list(path: Path) -> dict[str, str]:
