@@ -1,14 +1,13 @@
 """`fasdb generate`."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Unpack
 
 from graphdb_fas import extras, formats
 from graphdb_fas.datasets import random_graphs
 from graphdb_fas.datasets.random_options import PictureOptions, RandomKeywords
 from graphdb_fas.errors import OptionError
-from graphdb_fas.formats.outputs import explaining_failure
+from graphdb_fas.formats.outputs import SCRATCH_PREFIX, explaining_failure, scratch_for
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.pattern import Pattern
 from graphdb_fas.progress import track
@@ -43,15 +42,15 @@ def generate_pictures(pictures: int, output: str | Path, *, seed: int = 0) -> No
     from graphdb_fas.datasets.pictures import CLASSES, paint
 
     with explaining_failure(folder):
-        if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        if folder.is_file() or set(folder.glob("*")) - set(folder.glob(f"{SCRATCH_PREFIX}*")):
             raise OptionError(f"{folder} already holds something. Name a new or empty folder.")
         folder.mkdir(exist_ok=True)
         with (
-            TemporaryDirectory(".partial", ".fasdb-", folder) as scratch,
+            scratch_for(folder.resolve(), folder) as scratch,
             track("Painting pictures", options.pictures, "pictures") as task,
         ):
             for kind in CLASSES:
-                Path(scratch, kind).mkdir()
+                Path(scratch, kind).mkdir(parents=True)
             for number in range(options.pictures):
                 kind, picture = paint(number, options.seed)
                 picture.save(Path(scratch, kind, f"{number:06}.png"), compress_level=1)

@@ -4,6 +4,7 @@ import gzip
 import os
 import shutil
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from graphdb_fas.formats.registry import formats_in, has_ending, is_gzipped, is_
 
 GZIP_LEVEL = 3
 """Several times as fast as gzip's default, for a slightly larger file."""
+SCRATCH_PREFIX = ".fasdb-"
 
 
 @contextmanager
@@ -41,16 +43,33 @@ def atomic_tables(folder: Path) -> Iterator[Path]:
     target = _real(folder)
     with explaining_failure(folder):
         existed = target.is_dir()
-        scratch = _scratch_in(target if existed else target.parent)
-        scratch.mkdir()
-        try:
+        with scratch_for(target, target if existed else target.parent) as scratch:
+            scratch.mkdir()
             yield scratch
             if existed:
                 _move_tables(scratch, target)
             else:
                 scratch.rename(target)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def scratch_for(target: Path, folder: Path) -> Iterator[Path]:
+    """A hidden name. What an earlier writer of `target` has there goes, be it dead or alive."""
+    stem = f"{SCRATCH_PREFIX}{zlib.crc32(os.fsencode(target.name)):08x}"
+    scratch = folder / f"{stem}-{os.urandom(8).hex()}.partial"
+    for earlier in folder.glob(f"{stem}-*.partial"):
+        with suppress(OSError):  # moved first, so that its writer cannot publish half of it
+            _remove(earlier.rename(scratch))
+    try:
+        yield scratch
+    except (FileNotFoundError, FasdbError):
+        if scratch.exists() or not folder.exists():
+            raise
+        raise FasdbError(
+            f"Another command began to write {target}, so this one gave way. Write elsewhere."
+        ) from None
+    finally:
+        _remove(scratch)
 
 
 def table_file_name(folder: Path, table: str) -> str:
@@ -122,14 +141,18 @@ def _destination(path: Path) -> AbstractContextManager[BinaryIO]:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
-    scratch = _scratch_in(target.parent)
-    try:
+    with scratch_for(target, target.parent) as scratch:
         with scratch.open("xb") as file:
             _keep_mode(target, scratch)
             yield file
         scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _move_tables(scratch: Path, folder: Path) -> None:
@@ -167,10 +190,6 @@ def _check_folder(path: Path, folder: Path) -> None:
 
 def _input_error(path: Path, source: Path) -> OptionError:
     return OptionError(f"Writing {path} could change the input {source}. Write elsewhere.")
-
-
-def _scratch_in(folder: Path) -> Path:
-    return folder / f".fasdb-{os.urandom(8).hex()}.partial"
 
 
 def _real(path: Path) -> Path:
