@@ -164,6 +164,8 @@ class Benchmark:
 
     def kinds(self) -> None:
         """The table and the probability hardly change a support, or the embeddings."""
+        import numpy as np
+
         import graphdb_fas as fasdb
 
         path, count = self.plain("NCI83"), ["--min-count", 120]
@@ -171,12 +173,16 @@ class Benchmark:
         rare = self.write("rare.csv", "pattern_label,data_label,similarity\nnone,3,0.01\n")
         graphs = fasdb.read_collection(path)
         fasdb.write_collection(graphs, self.folder / "certain")
-        graphs.edges.probabilities[0] = 0.5  # all the bookkeeping, but hardly any union to work out
+        graphs.edges.probabilities[:] = 1 - 1e-14  # all the bookkeeping, but no union to work out
         fasdb.write_collection(graphs, self.folder / "uncertain")
+        chances = np.random.default_rng(0).uniform(0.5, 1, len(graphs.edges))
+        graphs.edges.probabilities[:] = chances
+        fasdb.write_collection(graphs, self.folder / "unions")
         cases = {
             "exact": [self.folder / "certain", *count],
             "approximate": [path, *count, "--tau", 0.01, "--edge-substitutions", rare],
             "uncertain": [self.folder / "uncertain", *count],
+            "uncertain, with unions": [self.folder / "unions", *count],
             "closed": [path, *count, "--closed"],
             "top 10,000 by support": [path, "--top", 10_000],
             "top 100 by gtest": [

@@ -48,13 +48,18 @@ def _combine(formula: Formula, chances: Floats, split: Record, second: float) ->
     else:
         formula.variables[split.variable].is_true = False
         value = split.first + chances[split.variable] * (second - split.first)
-    memo = _memo_for(formula, split.key)
-    memo.key, memo.value, memo.stamp = split.key, value, formula.counters[0].formula_stamp
+    remember(formula, split.key, value)
     return float(value)
 
 
 @inline
-def _memo_for(formula: Formula, key: Word) -> Record:
+def remember(formula: Formula, key: Word, value: float) -> None:
+    memo = memo_for(formula, key)
+    memo.key, memo.value, memo.stamp = key, value, formula.counters[0].formula_stamp
+
+
+@inline
+def memo_for(formula: Formula, key: Word) -> Record:
     return formula.memo[key % np.uint64(MEMO_SIZE)]
 
 
@@ -75,7 +80,7 @@ def _solve_or_split(
     formula.counters[0].work_left -= 1 + stop - start
     if stop - start <= 1 or likeliest == 1:
         return likeliest
-    memo = _memo_for(formula, key)
+    memo = memo_for(formula, key)
     if memo.key == key and memo.stamp == formula.counters[0].formula_stamp:
         return float(memo.value)
     split.start, split.stop, split.key, split.first = start, stop, key, UNKNOWN

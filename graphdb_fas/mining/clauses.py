@@ -17,10 +17,17 @@ Word = Any  # a uint64; all arithmetic wraps around
 
 MOST_SPLITS = 1 << 12
 MEMO_SIZE = 1 << 16
+BITS, MOST_SMALL_CLAUSES = 64, 1 << 10
+"""A formula within these is *small*. Each of its cases has fewer variables than the last."""
 
 # Its variables are `literals[start:stop]`. Edges that are certain are left out.
 CLAUSE = record(
-    start=np.int64, stop=np.int64, similarity=np.float64, chance=np.float64, key=np.uint64
+    start=np.int64,
+    stop=np.int64,
+    similarity=np.float64,
+    chance=np.float64,
+    key=np.uint64,
+    bits=np.uint64,
 )
 
 # Each use of the scratch fields takes a new stamp, which spares clearing them.
@@ -42,6 +49,17 @@ SPLIT = record(
     key=np.uint64,
     first=np.float64,
 )
+# The same for a small formula: `words[start:stop]`, less a common `factor`, divided by `bits`.
+CASE = record(
+    start=np.int64,
+    stop=np.int64,
+    bits=np.uint64,
+    has_parts=np.bool_,
+    factor=np.float64,
+    key=np.uint64,
+    first=np.float64,
+)
+BIT = record(variable=np.int64, chance=np.float64)
 MEMO = record(key=np.uint64, value=np.float64, stamp=np.int64)
 COUNTERS = record(stamp=np.int64, formula_stamp=np.int64, work_left=np.int64)
 
@@ -55,6 +73,9 @@ class Formula(NamedTuple):
     chosen_by: NDArray[np.uint64]
     variables: Records
     splits: Records
+    bits: Records
+    words: NDArray[np.uint64]
+    cases: Records
     memo: Records
     counters: Records
     halted: Booleans
@@ -69,6 +90,9 @@ def new_formula(clauses: int, literals: int, variables: int, halted: Booleans) -
         chosen_by=np.zeros(clauses, np.uint64),
         variables=np.zeros(variables, VARIABLE),
         splits=np.zeros(MOST_SPLITS, SPLIT),
+        bits=np.zeros(BITS, BIT),
+        words=np.zeros((BITS + 2) * MOST_SMALL_CLAUSES, np.uint64),
+        cases=np.zeros(BITS + 1, CASE),
         memo=np.zeros(MEMO_SIZE, MEMO),
         counters=np.zeros(1, COUNTERS),
         halted=halted,

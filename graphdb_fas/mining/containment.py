@@ -2,12 +2,13 @@
 
 from graphdb_fas.jit import inline, step
 from graphdb_fas.mining.case_splits import UNKNOWN, exact_probability
-from graphdb_fas.mining.clauses import Formula, new_stamp, sort_distinct
+from graphdb_fas.mining.clauses import BITS, MOST_SMALL_CLAUSES, Formula, new_stamp, sort_distinct
 from graphdb_fas.mining.sampling import estimate
+from graphdb_fas.mining.small_formulas import small_probability, write_as_bits
 from graphdb_fas.model.columns import Floats
 
 NEGLIGIBLE = 1e-12
-BUDGET = 20_000
+BUDGET, SMALL_BUDGET = 20_000, 100_000
 """Clauses that the exact method may look at: about as long as an estimate takes."""
 FEW_VARIABLES, BUDGET_FOR_FEW = 20, 2_000_000
 
@@ -53,27 +54,22 @@ def _is_all_but_certain(formula: Formula, count: int, similarity: float) -> bool
 def _sum_over_levels(formula: Formula, chances: Floats, count: int) -> tuple[float, float]:
     """Each level of similarity is the best with the probability that it adds to those above it."""
     counters = formula.counters[0]
-    few = _variable_count(formula, count) <= FEW_VARIABLES
-    counters.work_left = BUDGET_FOR_FEW if few else BUDGET + 16 * count
+    variables = write_as_bits(formula, chances, count)
+    is_small = variables <= BITS and count <= MOST_SMALL_CLAUSES
+    budget = SMALL_BUDGET if is_small else BUDGET + 16 * count
+    counters.work_left = BUDGET_FOR_FEW if variables <= FEW_VARIABLES else budget
     counters.formula_stamp = new_stamp(formula)
     weight = probability = 0.0
     for stop in range(1, count + 1):
         level = formula.clauses[stop - 1].similarity
         if stop < count and formula.clauses[stop].similarity == level:
             continue
-        above, probability = probability, exact_probability(formula, chances, stop)
+        above = probability
+        if is_small:
+            probability = small_probability(formula, stop)
+        else:
+            probability = exact_probability(formula, chances, stop)
         weight += level * (probability - above)
         if probability == UNKNOWN or probability > 1 - NEGLIGIBLE:
             break
     return weight, probability
-
-
-@inline
-def _variable_count(formula: Formula, count: int) -> int:
-    stamp, distinct = new_stamp(formula), 0
-    for index in range(count):
-        for literal in range(formula.clauses[index].start, formula.clauses[index].stop):
-            variable = formula.variables[formula.literals[literal]]
-            distinct += variable.stamp != stamp
-            variable.stamp = stamp
-    return distinct

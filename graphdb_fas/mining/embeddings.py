@@ -74,5 +74,7 @@ def keep_ordered_twins(data: Data, lists: Lists, start: int, stop: int, top: int
         put(lists, top, embedding.parent, embedding.graph, embedding.takes, embedding.half_edge)
         if data.approximate:
             put_similarity(lists, top, embedding.parent, lists.similarities[row].factor)
+        if data.uncertain:
+            lists.chances[top] = lists.chances[row]
         top += lists.embeddings[embedding.parent].takes < embedding.takes
     return top

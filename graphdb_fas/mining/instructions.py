@@ -1,4 +1,4 @@
-"""Two processor instructions that Python has no word for."""
+"""Processor instructions that numba has no word for. The plain functions serve uncompiled code."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, overload
 from numpy.typing import NDArray
 
@@ -17,23 +16,17 @@ def prefetch(array: NDArray[Any], index: int) -> None:
     """Ask for memory ahead of its use. It is only a hint, so the index may be out of range."""
 
 
+def bit_count(word: np.uint64) -> int:
+    return int(word).bit_count()
+
+
 def trailing_zeros(word: np.uint64) -> int:
     """64 for a word of zeros."""
     return (int(word) & -int(word) or 1 << 64).bit_length() - 1
 
 
-@overload(trailing_zeros, strict=False)  # type: ignore[untyped-decorator]
-def _compiled_trailing_zeros(word: Any) -> Any:
-    return lambda word: np.int64(numbers.trailing_zeros(word))
-
-
-@overload(prefetch, strict=False)  # type: ignore[untyped-decorator]
-def _compiled_prefetch(array: Any, index: Any) -> Any:
-    return lambda array, index: _instruction(array, index)
-
-
 @intrinsic  # type: ignore[untyped-decorator]
-def _instruction(_: Any, array: Any, index: Any) -> Any:
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         start = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(start, [arguments[1]]), cgutils.voidptr_t)
@@ -43,3 +36,24 @@ def _instruction(_: Any, array: Any, index: Any) -> Any:
         builder.call(hint, [address, *flags])
 
     return types.void(array, types.intp), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _bit_count(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _trailing_zeros(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)  # false: defined for 0 too
+
+    return types.int64(types.uint64), generate
+
+
+overload(prefetch, strict=False)(lambda array, index: lambda array, index: _prefetch(array, index))
+overload(bit_count, strict=False)(lambda word: lambda word: _bit_count(word))
+overload(trailing_zeros, strict=False)(lambda word: lambda word: _trailing_zeros(word))

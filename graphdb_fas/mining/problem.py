@@ -68,7 +68,7 @@ class Problem:
         self.frequent_weight = max(needed - self.weight_slack, 0.0)
 
     def batch(self, found: Found, rows: int) -> Batch:
-        """Copy patterns out of a kernel's buffer. Those that list their graphs get their ids now."""
+        """Copy patterns out of a kernel's buffer. Those that list their graphs get ids too."""
         vertices, edges = found.vertex_offsets[rows], found.edge_offsets[rows]
         shape_columns: Columns = [
             *(found.vertex_offsets[: rows + 1], found.vertex_labels[:vertices]),

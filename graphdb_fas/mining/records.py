@@ -190,6 +190,8 @@ class Lists(NamedTuple):
 
     embeddings: Records
     similarities: Records
+    chances: Floats
+    """That all edges of an embedding exist. It is filled in when the pattern is weighed."""
     visited: Records
     """For the patterns on the current path only; see visited.py."""
     first_child: NDArray[np.uint32]

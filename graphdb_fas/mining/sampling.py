@@ -6,6 +6,7 @@ import numpy as np
 
 from graphdb_fas.jit import inline, step
 from graphdb_fas.mining.clauses import Formula, Word, new_stamp, scrambled
+from graphdb_fas.mining.instructions import bit_count
 from graphdb_fas.model.columns import Floats
 
 EPSILON, DELTA = 0.01, 0.01
@@ -41,7 +42,7 @@ def estimate(formula: Formula, chances: Floats, count: int) -> tuple[float, floa
             for literal in range(clause.start, clause.stop):
                 worlds &= _worlds_of(formula, chances, formula.literals[literal], stream, stamp)
             if worlds != NOWHERE:
-                counted = _bit_count(worlds & formula.chosen_by[index] if is_rare else worlds)
+                counted = bit_count(worlds & formula.chosen_by[index] if is_rare else worlds)
                 weight, hits = weight + counted * clause.similarity, hits + counted
                 undecided ^= worlds
                 if undecided == NOWHERE:
@@ -96,12 +97,3 @@ def _random_bits(chance: float, stream: Word) -> Word:
 @inline
 def _uniform(stream: Word) -> float:
     return float(scrambled(stream) >> np.uint64(11)) / 2.0**53
-
-
-@inline
-def _bit_count(word: Word) -> int:
-    count = 0
-    while word != NOWHERE:
-        word &= word - np.uint64(1)
-        count += 1
-    return count

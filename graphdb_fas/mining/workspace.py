@@ -97,6 +97,7 @@ def enlarged(data: Data, space: Workspace, need: int, memory: int) -> Workspace:
     for name, used in (
         ("embeddings", frame.top),
         ("similarities", frame.top),
+        ("chances", frame.top),
         ("visited", frame.marks_end),
     ):
         _bytes_of(getattr(new, name)[:used])[:] = _bytes_of(getattr(space.lists, name)[:used])
@@ -139,6 +140,7 @@ def _new_lists(data: Data, size: int) -> Lists:
     return Lists(
         embeddings=np.zeros(size, records.EMBEDDING),
         similarities=np.zeros(if_approximate, records.SIMILARITY),
+        chances=np.zeros(size if data.uncertain else 0),
         visited=np.zeros(size, records.MARK),
         first_child=np.zeros(size, np.uint32),
         partners=np.zeros(size, np.uint32),

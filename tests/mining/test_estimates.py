@@ -53,6 +53,18 @@ def test_small_cases_are_exact():
     assert held.probabilities[0] == pytest.approx(chance_of_two_adjacent_edges(6, 0.2))
 
 
+@pytest.mark.parametrize(("length", "run"), [(5, 4), (64, 2), (64, 4), (65, 2), (80, 2)])
+def test_a_chain_is_exact_whether_or_not_its_edges_fit_in_a_word(length, run):
+    chances = np.random.default_rng(length).uniform(0.05, 0.4, length)
+    still_short = np.eye(run)[0]  # by how many edges in a row the chain has ended
+    for chance in chances:
+        still_short = np.append((1 - chance) * still_short.sum(), chance * still_short[:-1])
+    chain = "v" * (length + 1), [(n, n + 1, "", chance) for n, chance in enumerate(chances)]
+    [found] = mine(collection_of([chain]), min_support=1e-6, min_edges=run, max_edges=run).patterns
+    assert not found.estimated
+    assert found.support == pytest.approx(1 - still_short.sum())
+
+
 def test_an_estimate_weighs_each_level_of_similarity():
     """Half of the cliques are of a label that matches less well, and they are independent."""
     (labels, edges), chance = clique(16, 0.02), chance_of_two_adjacent_edges(16, 0.02)
