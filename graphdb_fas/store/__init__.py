@@ -1,4 +1,4 @@
-"""Collections and runs in Neo4j. `docs/neo4j.md` describes the schema and what it guarantees."""
+"""Collections and runs in Neo4j. `docs/neo4j.md` describes the schema."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
