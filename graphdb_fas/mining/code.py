@@ -8,9 +8,8 @@ then by type.
 
 import numpy as np
 
-from graphdb_fas.jit import inline, kernel, step
+from graphdb_fas.jit import inline, step
 from graphdb_fas.mining.records import NONE, Code, Record, Records
-from graphdb_fas.model.columns import Int64s
 
 MINIMAL, LAST_STEP_LOSES, EARLIER_STEP_LOSES = range(3)
 """If only the last step loses, it may be fine after a sibling. Otherwise it never will be."""
@@ -52,15 +51,6 @@ def mark_rightmost_path(code: Code, vertex_count: int) -> None:
     while vertex != NONE:
         code.vertices[vertex].on_rightmost_path = True
         vertex = code.vertices[vertex].parent
-
-
-@kernel
-def is_least(code: Code, types: Records, steps: Int64s) -> bool:
-    """For a whole code, given as rows of source, target and type."""
-    write_root(code, steps[0, 2])
-    for depth in range(1, len(steps)):
-        write_step(code, types, depth, steps[depth, 0], steps[depth, 1], steps[depth, 2])
-    return len(steps) == 1 or judge(code, types, len(steps) - 1) == MINIMAL
 
 
 @step

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphdb_fas.jit import inline, kernel
-from graphdb_fas.mining.records import Record, record
+from graphdb_fas.jit import inline
+from graphdb_fas.mining.records import INWARD, LOOP, Code, Record, Records, record
 from graphdb_fas.mining.scores import Judges, Verdicts
 from graphdb_fas.model.columns import Booleans, Floats, Int32s, Int64s
 
@@ -82,11 +82,6 @@ def can_qualify(goal: Record, weight: float, size: int) -> bool:
     return bool(weight >= goal.least_weight and size <= goal.max_size and not loses_tie)
 
 
-@kernel
-def qualifies(goal: Record, weight: float, size: int) -> bool:
-    return can_qualify(goal, weight, size)
-
-
 @inline
 def rival_weight(goal: Record, weight: float) -> float:
     """What a larger pattern must weigh for this one not to be closed, or maximal."""
@@ -100,6 +95,31 @@ def has_room(found: Found, row: int, edges: int, graphs: int) -> bool:
         and found.vertex_offsets[row] + edges + 1 <= len(found.vertex_labels)
         and found.edge_offsets[row] + edges <= len(found.sources)
         and found.graph_offsets[row] + graphs <= len(found.graphs)
+    )
+
+
+@inline
+def report_shape(code: Code, types: Records, edges: int, found: Found, row: int) -> None:
+    """Write the code as a multigraph: loops get their own vertex back, and arrows their way."""
+    first_vertex, first_edge = found.vertex_offsets[row], found.edge_offsets[row]
+    size = 0
+    for index in range(code.steps[edges].vertex_count):
+        vertex = code.vertices[index]
+        if vertex.label == LOOP:
+            vertex.number = code.vertices[vertex.parent].number
+        else:
+            vertex.number, found.vertex_labels[first_vertex + size] = size, vertex.label
+            size += 1
+    for index in range(edges):
+        edge = code.steps[index + 1]
+        source, target = code.vertices[edge.source].number, code.vertices[edge.target].number
+        if types[edge.type].direction == INWARD:
+            source, target = target, source
+        found.sources[first_edge + index], found.targets[first_edge + index] = source, target
+        found.edge_labels[first_edge + index] = types[edge.type].label
+    found.vertex_offsets[row + 1], found.edge_offsets[row + 1] = (
+        first_vertex + size,
+        first_edge + edges,
     )
 
 

@@ -13,17 +13,15 @@ from graphdb_fas.mining.findings import (
     Found,
     can_qualify,
     has_room,
+    report_shape,
     report_verdicts,
     rival_weight,
 )
 from graphdb_fas.mining.records import (
     FINISHED,
-    INWARD,
-    LOOP,
     NEEDS_DEPTH,
     PAUSED,
     STOPPED,
-    Code,
     Data,
     Lists,
     Record,
@@ -104,38 +102,13 @@ def _visit(
             pattern.count,
             estimated,
         )
-        _report_shape(data, space.code, depth, found, row)
+        report_shape(space.code, data.types, depth, found, row)
         _report_graphs(space.lists, pattern, goal, found, row)
         if worlds is not None:
             report_verdicts(worlds.judges, worlds.chances, worlds.verdicts, found, row)
         cursor.found += 1
     cursor.depth += may_grow
     return VISITED
-
-
-@inline
-def _report_shape(data: Data, code: Code, edges: int, found: Found, row: int) -> None:
-    """Write the code as a multigraph: loops get their own vertex back, and arrows their way."""
-    first_vertex, first_edge = found.vertex_offsets[row], found.edge_offsets[row]
-    size = 0
-    for index in range(code.steps[edges].vertex_count):
-        vertex = code.vertices[index]
-        if vertex.label == LOOP:
-            vertex.number = code.vertices[vertex.parent].number
-        else:
-            vertex.number, found.vertex_labels[first_vertex + size] = size, vertex.label
-            size += 1
-    for index in range(edges):
-        edge = code.steps[index + 1]
-        source, target = code.vertices[edge.source].number, code.vertices[edge.target].number
-        if data.types[edge.type].direction == INWARD:
-            source, target = target, source
-        found.sources[first_edge + index], found.targets[first_edge + index] = source, target
-        found.edge_labels[first_edge + index] = data.types[edge.type].label
-    found.vertex_offsets[row + 1], found.edge_offsets[row + 1] = (
-        first_vertex + size,
-        first_edge + edges,
-    )
 
 
 @inline

@@ -10,20 +10,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from graphdb_fas.mining import findings
-from graphdb_fas.mining.code import is_least
+from graphdb_fas.mining.findings import KEEP_ALL, Found, new_found
 from graphdb_fas.mining.objectives import new_verdicts
 from graphdb_fas.mining.problem import Batch, Branch, NoRoomError, Position, Problem, Subtrees
-from graphdb_fas.mining.records import INWARD, LOOP, Data, Records
+from graphdb_fas.mining.records import LOOP, Data, Records
 from graphdb_fas.mining.scores import Judges, judge_alone
+from graphdb_fas.mining.single_steps import is_least, outweighs, qualifies, write_shape
 from graphdb_fas.mining.workspace import new_code
 from graphdb_fas.model.columns import Int32s
-from graphdb_fas.model.pattern import Pattern, PatternEdge
+from graphdb_fas.model.pattern import Pattern
 
 if TYPE_CHECKING:
     from graphdb_fas.mining.backtracking import Matches
@@ -36,12 +36,6 @@ Step = tuple[int, int, int]
 
 _matchers: "WeakKeyDictionary[Problem, Matcher]" = WeakKeyDictionary()
 _making_matcher = Lock()
-
-
-class _Shape(NamedTuple):
-    vertex_labels: list[int]
-    edges: list[Step]
-    """With a label in place of the type."""
 
 
 @dataclass
@@ -129,7 +123,7 @@ class ListlessWorker:
             return
         held = self._match(steps, frame.graphs)
         weight = _weight_of(held)
-        if not len(held.graphs) or not findings.qualifies(goal, weight, size):
+        if not len(held.graphs) or not qualifies(goal, weight, size):
             return
         if size >= goal.min_size and not self._is_outweighed(steps, size, held):
             self._report(steps, size, held)
@@ -174,47 +168,32 @@ class ListlessWorker:
             if len(steps) == 1 or type >= steps[1][2]
         )
 
-    def _shape(self, steps: list[Step]) -> _Shape:
-        labels, shape, number = self._labels(steps), _Shape([steps[0][2]], []), [0]
-        for source, target, type in steps[1:]:
-            if target == len(number):
-                number.append(
-                    number[source] if labels[target] == LOOP else len(shape.vertex_labels)
-                )
-                shape.vertex_labels.extend([] if labels[target] == LOOP else [labels[target]])
-            ends = (target, source) if self._types[type].direction == INWARD else (source, target)
-            shape.edges.append((number[ends[0]], number[ends[1]], int(self._types[type].label)))
-        return shape
+    def _shape(self, steps: list[Step]) -> Found:
+        found = new_found(self._judges, len(self._problem.collection), len(steps), rows=1)
+        write_shape(new_code(len(steps)), self._types, np.array(steps), found)
+        return found
 
     def _match(self, steps: list[Step], graphs: Int32s) -> "Matches":
-        problem, shape = self._problem, self._shape(steps)
-        vertices = tuple(problem.vertex_labels.texts[label] for label in shape.vertex_labels)
-        edges = tuple(
-            PatternEdge(a, b, problem.edge_labels.texts[label]) for a, b, label in shape.edges
+        shapes = self._problem.shapes(self._shape(steps), 1)
+        pattern = Pattern(
+            "", shapes.directed, shapes.vertices_of(0), shapes.edges_of(0), 0.0, 0, ()
         )
-        pattern = Pattern("", problem.collection.directed, vertices, edges, 0.0, 0, ())
         return self._matcher.weights(pattern, graphs)
 
     def _is_outweighed(self, steps: list[Step], size: int, held: "Matches") -> bool:
         goal, labels = self._goals[0], self._labels(steps)
-        if goal.keep == findings.KEEP_ALL or size == goal.max_size:
+        if goal.keep == KEEP_ALL or size == goal.max_size:
             return False
-        enough = (
-            _weight_of(held) - goal.weight_slack
-            if goal.keep == findings.KEEP_CLOSED
-            else goal.frequent_weight
-        )
         return any(
-            _weight_of(self._match([*steps, step], held.graphs)) >= enough
+            outweighs(goal, _weight_of(self._match([*steps, step], held.graphs)), _weight_of(held))
             for source in range(len(labels))
             for step in self._steps_from(source, labels, list(range(source)))
         )
 
     def _report(self, steps: list[Step], size: int, held: "Matches") -> None:
-        judges, shape, graph_count = self._judges, self._shape(steps), len(self._problem.collection)
-        found = findings.new_found(judges, graph_count, len(steps), rows=1)
+        judges, found = self._judges, self._shape(steps)
         if len(judges.objectives):
-            chances, verdicts = np.zeros(graph_count), new_verdicts(judges)
+            chances, verdicts = np.zeros(len(self._problem.collection)), new_verdicts(judges)
             chances[held.graphs] = held.probabilities
             if not judge_alone(judges, chances, size, verdicts):
                 return
@@ -222,10 +201,6 @@ class ListlessWorker:
                 verdicts.values,
                 np.bincount(judges.class_of_graph, chances),
             )
-        found.vertex_offsets[1], found.edge_offsets[1] = len(shape.vertex_labels), len(shape.edges)
-        found.vertex_labels[: len(shape.vertex_labels)] = shape.vertex_labels
-        for row, edge in enumerate(shape.edges):
-            found.sources[row], found.targets[row], found.edge_labels[row] = edge
         found.weights[0], found.counts[0], found.estimated[0] = (
             _weight_of(held),
             len(held.graphs),

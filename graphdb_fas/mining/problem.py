@@ -67,17 +67,14 @@ class Problem:
         needed = options.least_support(len(collection)) * len(collection)
         self.frequent_weight = max(needed - self.weight_slack, 0.0)
 
+    def shapes(self, found: Found, rows: int) -> Shapes:
+        return self._shapes(*_shape_columns(found, rows))
+
     def batch(self, found: Found, rows: int) -> Batch:
         """Copy patterns out of a kernel's buffer. Those that list their graphs get ids too."""
-        vertices, edges = found.vertex_offsets[rows], found.edge_offsets[rows]
-        shape_columns: Columns = [
-            *(found.vertex_offsets[: rows + 1], found.vertex_labels[:vertices]),
-            *(found.edge_offsets[: rows + 1], found.sources[:edges], found.targets[:edges]),
-            found.edge_labels[:edges],
-        ]
         columns: Columns = [
-            *shape_columns,
-            pattern_ids(self._shapes(*shape_columns)) if self.lists_graphs else NO_IDS,
+            *_shape_columns(found, rows),
+            pattern_ids(self.shapes(found, rows)) if self.lists_graphs else NO_IDS,
             np.minimum(found.weights[:rows] / len(self.collection), 1.0),
             *(found.counts[:rows], found.graph_offsets[: rows + 1]),
             *(found.graphs[: found.graph_offsets[rows]], found.values[:rows], found.holders[:rows]),
@@ -108,6 +105,15 @@ class Problem:
             targets,
             TextColumn(edge_labels, self.edge_labels.texts),
         )
+
+
+def _shape_columns(found: Found, rows: int) -> Columns:
+    vertices, edges = found.vertex_offsets[rows], found.edge_offsets[rows]
+    return [
+        *(found.vertex_offsets[: rows + 1], found.vertex_labels[:vertices]),
+        *(found.edge_offsets[: rows + 1], found.sources[:edges], found.targets[:edges]),
+        found.edge_labels[:edges],
+    ]
 
 
 class Branch(NamedTuple):
