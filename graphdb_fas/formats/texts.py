@@ -39,9 +39,9 @@ def compacted(codes: Integers, values: Sequence[str]) -> TextColumn:
     if len(codes) < len(values) // 20:  # such as one short column of a wide table
         used, new_codes = np.unique(codes, return_inverse=True)
     else:
-        is_used = np.zeros(len(values), np.bool_)
-        is_used[codes] = True
-        used, new_codes = np.flatnonzero(is_used), np.cumsum(is_used, dtype=np.int32)[codes] - 1
+        is_used, rows = np.zeros(len(values), np.bool_), codes.astype(np.intp)
+        is_used[rows] = True
+        used, new_codes = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[rows]
     return TextColumn(np.asarray(new_codes, np.int32), [values[code] for code in used.tolist()])
 
 

@@ -79,7 +79,8 @@ def _exits(lists: _Lists, vertex: int, includes_way_back: bool) -> tuple[int, in
     start, end = int(lists.half_edges[vertex].first_exit), int(lists.half_edges[vertex].exits_end)
     if includes_way_back:
         return start, end
-    first = start + (lists.listed[vertex] + 1) % (end - start)
+    first = start + lists.listed[vertex] + 1
+    first = start if first == end else first
     return first, first + end - start - 1
 
 
@@ -88,9 +89,10 @@ def _add(
     lists: _Lists, vertex: int, edge: int, neighbour: int, kind: int, exits: tuple[int, int]
 ) -> None:
     start, end = int(lists.half_edges[vertex].first_exit), int(lists.half_edges[vertex].exits_end)
-    place, degree = lists.listed[vertex], end - start
+    first = start + lists.listed[vertex]
     lists.listed[vertex] += 1
-    for index in range(start + place, start + max(2 * degree - 2, degree), degree):
+    again = first + end - start if first + 2 < end else first  # the last two are not repeated
+    for index in (first, again):
         half = lists.half_edges[index]
         half.neighbour, half.kind, (half.first_exit, half.exits_end) = neighbour, kind, exits
         lists.edge_of_half[index] = edge

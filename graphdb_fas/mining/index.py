@@ -120,8 +120,10 @@ def search_data(problem: Problem) -> tuple[Data, Roots]:
 
 def _kinds(problem: Problem) -> tuple[Int64s, Kinds]:
     edges, vertex_labels = problem.collection.edges, problem.vertex_labels.codes
-    labels, source_labels = problem.edge_labels.codes, vertex_labels[edges.sources]
-    target_labels = np.where(edges.sources == edges.targets, LOOP, vertex_labels[edges.targets])
+    labels, source_labels = problem.edge_labels.codes, vertex_labels.take(edges.sources)
+    target_labels = np.where(
+        edges.sources == edges.targets, LOOP, vertex_labels.take(edges.targets)
+    )
     kind_of_edge, examples = group(source_labels, labels, target_labels - LOOP)
     pairs = np.sort(owners_of(edges.offsets) * np.int64(len(examples)) + kind_of_edge)
     once_per_graph = pairs[np.diff(pairs, prepend=-1) > 0] % max(len(examples), 1)

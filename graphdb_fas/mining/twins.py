@@ -39,12 +39,13 @@ class Twins:
         size = len(vertex_labels)
         sources, targets = collection.edges.sources[edges], collection.edges.targets[edges]
         is_leaf = np.bincount(sources, minlength=size) + np.bincount(targets, minlength=size) == 1
-        flipped = np.where(
-            is_leaf[sources] == is_leaf[targets], sources > targets, is_leaf[sources]
-        )
+        from_leaf, to_leaf = is_leaf.take(sources), is_leaf.take(targets)
+        flipped = np.where(from_leaf == to_leaf, sources > targets, from_leaf)
         near, far = np.where(flipped, targets, sources), np.where(flipped, sources, targets)
         # A leaf is known by its label alone, any other vertex by its row.
-        far_key = np.where(is_leaf[far], size + vertex_labels[far].astype(np.int64), far)
+        far_key = np.where(is_leaf, size + vertex_labels.astype(np.int64), np.arange(size)).take(
+            far
+        )
         direction = (flipped & collection.directed).astype(np.int8)
         columns = near, far_key, edge_labels[edges], direction
         members = repeated_rows(*columns)

@@ -23,6 +23,7 @@ from graphdb_fas.model.columns import (
     Int32s,
     Int64s,
     Integers,
+    Rows,
     TextColumn,
     offsets_of,
     owners_of,
@@ -83,12 +84,12 @@ def assemble(
     """Check the rows, and group them by graph in their given order."""
     check_graphs(graphs, len(vertices.graphs) + len(edges.graphs))
     _refuse_repeated_ids("vertex", vertices.graphs, vertices.ids, vertices.where, graphs.names)
-    order = np.argsort(vertices.graphs, kind="stable")
+    order = _by_graph(vertices.graphs)
     vertex_table = VertexTable(
         offsets=offsets_of(np.bincount(vertices.graphs, minlength=len(graphs.names))),
         ids=vertices.ids.take(order),
         labels=vertices.labels.take(order),
-        properties=_or_empty(vertices.properties, len(order)).take(order),
+        properties=_or_empty(vertices.properties, len(vertices.graphs)).take(order),
     )
     edge_table = _edge_table(edges, vertex_table, graphs.names)
     return Collection(directed, _graph_table(graphs), vertex_table, edge_table)
@@ -146,13 +147,18 @@ def _graph_table(graphs: GraphRows) -> GraphTable:
     return GraphTable(list(graphs.names), classes, _or_empty(graphs.properties, size))
 
 
+def _by_graph(graphs: Integers) -> Rows:
+    in_order = (graphs[:-1] <= graphs[1:]).all()
+    return slice(0, len(graphs)) if in_order else np.argsort(graphs, kind="stable")
+
+
 def _edge_table(edges: EdgeRows, vertices: VertexTable, names: Sequence[str]) -> EdgeTable:
     sources, targets = _find_ends(edges, vertices, names)
     probabilities = _checked_probabilities(edges)
-    order = np.argsort(edges.graphs, kind="stable")
+    order = _by_graph(edges.graphs)
     offsets = offsets_of(np.bincount(edges.graphs, minlength=len(names)))
     if edges.ids is None:
-        positions = np.arange(len(order)) - offsets[edges.graphs[order]]
+        positions = np.arange(len(edges.graphs)) - offsets.take(edges.graphs[order])
         numbers = [str(number) for number in range(int(positions.max(initial=-1)) + 1)]
         ids = TextColumn(positions.astype(np.int32), numbers)
     else:
@@ -166,7 +172,7 @@ def _edge_table(edges: EdgeRows, vertices: VertexTable, names: Sequence[str]) ->
         targets=targets[order],
         labels=edges.labels.take(order),
         probabilities=probabilities[order],
-        properties=_or_empty(edges.properties, len(order)).take(order),
+        properties=_or_empty(edges.properties, len(edges.graphs)).take(order),
     )
 
 
@@ -174,7 +180,7 @@ def _find_ends(edges: EdgeRows, vertices: VertexTable, names: Sequence[str]) -> 
     """The vertex rows of the edges' sources, and of their targets."""
     code_of = {text: code for code, text in enumerate(vertices.ids.values)}
     ends = edges.sources, edges.targets
-    rows = _vertex_rows(vertices, edges.graphs, [end.recoded(code_of) for end in ends])
+    rows = [_vertex_rows(vertices, edges.graphs, end.recoded(code_of)) for end in ends]
     missing = [each < 0 for each in rows]
     for row in np.flatnonzero(missing[0] | missing[1])[:1].tolist():
         vertex = ends[0 if missing[0][row] else 1][row]
@@ -185,26 +191,25 @@ def _find_ends(edges: EdgeRows, vertices: VertexTable, names: Sequence[str]) -> 
     return rows
 
 
-def _vertex_rows(vertices: VertexTable, graphs: Integers, ends: list[Int32s]) -> list[Int32s]:
+def _vertex_rows(vertices: VertexTable, graphs: Integers, codes: Int32s) -> Int32s:
     """For codes of ids in the given graphs; -1 where there is no such vertex."""
-    owners, shape = (
-        owners_of(vertices.offsets),
-        (len(vertices.offsets), len(vertices.ids.values) + 1),
+    owners, own_codes = owners_of(vertices.offsets), vertices.ids.codes
+    # Graphs mostly number their vertices alike, so an id's place in one is a good guess for all.
+    starts, places = (
+        vertices.offsets.astype(np.int32),
+        np.zeros(len(vertices.ids.values) + 1, np.int32),
     )
-    if shape[0] * shape[1] <= 8 * len(
-        graphs
-    ):  # graphs mostly reuse their ids, and a table is quick
-        table = np.full(shape, -1, np.int32)
-        table[owners, vertices.ids.codes] = np.arange(len(owners))
-        return [table[graphs, codes] for codes in ends]
-    keys = _keys(owners, vertices.ids.codes)
-    order = np.append(np.argsort(keys, kind="stable"), -1).astype(np.int32)
-    known = np.append(keys[order[:-1]], np.iinfo(np.int64).max)  # every search lands on a key
-    wanted = [_keys(graphs, codes) for codes in ends]
-    places = [np.searchsorted(known, key) for key in wanted]
-    return [
-        np.where(known[at] == key, order[at], -1) for at, key in zip(places, wanted, strict=True)
-    ]
+    places[own_codes] = np.arange(len(owners)) - starts[owners]
+    rows: Int32s = np.minimum(starts.take(graphs) + places.take(codes), len(owners))
+    is_other_id = np.append(own_codes, np.int32(0)).take(rows) != codes
+    misses = np.flatnonzero(is_other_id | (rows >= starts[1:].take(graphs)))
+    if len(misses):
+        keys, wanted = _keys(owners, own_codes), _keys(graphs[misses], codes[misses])
+        order = np.append(np.argsort(keys, kind="stable"), -1)
+        known = np.append(keys[order[:-1]], np.iinfo(np.int64).max)  # every search lands on a key
+        found = np.searchsorted(known, wanted)
+        rows[misses] = np.where(known[found] == wanted, order[found], -1)
+    return rows
 
 
 def _checked_probabilities(edges: EdgeRows) -> Floats:
@@ -216,7 +221,7 @@ def _checked_probabilities(edges: EdgeRows) -> Floats:
             f"{edges.where(row)}: the probability {edges.probabilities[row]} is outside [0, 1]. "
             "Scale it, or keep the value under another name."
         )
-    return np.asarray(edges.probabilities, np.float64)
+    return np.array(edges.probabilities, np.float64)
 
 
 def _with_blanks_numbered(ids: TextColumn, graphs: Integers) -> TextColumn:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -62,7 +62,8 @@ class TextColumn:
 
     def recoded(self, code_of: dict[str, int]) -> Int32s:
         """Each row's code in another dictionary, or -1 where that lacks its text."""
-        return np.array([code_of.get(text, -1) for text in self.values], np.int32)[self.codes]
+        new_codes = np.fromiter(map(code_of.get, self.values, repeat(-1)), np.int32)
+        return new_codes.take(self.codes)
 
     def used_values(self) -> list[str]:
         uses = np.bincount(self.codes, minlength=len(self.values))
