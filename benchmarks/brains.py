@@ -12,8 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from graphdb_fas import read_collection, show_progress
-from graphdb_fas.api.learning import evaluate
+from graphdb_fas import evaluate, read_collection, show_progress
 from graphdb_fas.learn.classifiers import learn_and_test, performance_of
 from graphdb_fas.learn.options import EvaluationOptions
 from graphdb_fas.learn.results import METRICS, Performance

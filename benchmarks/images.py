@@ -20,7 +20,6 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 import graphdb_fas as fasdb
-from graphdb_fas.api.generating import generate_pictures
 from graphdb_fas.datasets.image_labels import COLOURS, image_substitutions
 from graphdb_fas.model.columns import owners_of
 from graphdb_fas.model.substitutions import SLACK
@@ -72,7 +71,7 @@ def main() -> None:
 
 def graphs_of_pictures(pictures: int, seed: int) -> dict[str, fasdb.Collection]:
     with tempfile.TemporaryDirectory() as folder:
-        generate_pictures(pictures, Path(folder), seed=seed)
+        fasdb.generate_pictures(pictures, Path(folder), seed=seed)
         collections = {
             kind: fasdb.read_collection(folder, format="images", image_edges=kind) for kind in KINDS
         }

@@ -20,7 +20,6 @@ from typing import Any
 import numpy as np
 
 from graphdb_fas import Database, server
-from graphdb_fas.api.importing import preview_import
 
 ACCOUNTS, MERCHANTS, PAYMENTS = 40, 10, 500
 """In each branch. No payment leaves its branch."""
@@ -109,7 +108,7 @@ def measure(database: Database, branches: int) -> None:
     print(f"{rows:,} relationships; the plain query streams them in {plain:.1f} s")
     print(f"{'':14}{'graphs':>8}{'edges':>11}{'read':>9}{'ratio':>7}{'store':>9}{'mine':>9}")
     for way, options in WAYS.items():
-        graphs, reading = timed(preview_import, database, **options)
+        graphs, reading = timed(database.preview_import, **options)
         _, storing = timed(database.load, graphs, way.lstrip("-"))
         _, mining = timed(mine_and_follow_back, database, way.lstrip("-"))
         print(

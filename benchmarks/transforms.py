@@ -25,9 +25,7 @@ from typing import Any
 import numpy as np
 
 import graphdb_fas as fasdb
-from graphdb_fas import server
-from graphdb_fas.api.transforming import to_multi, to_simple
-from graphdb_fas.datasets.random_graphs import generate
+from graphdb_fas import generate, server, to_multi, to_simple
 from graphdb_fas.mining.search import search
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import TextColumn

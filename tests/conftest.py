@@ -1,4 +1,4 @@
-"""Seeded property tests, a real Neo4j, and a wall between the tests and the user's own store."""
+"""Seeded property tests, a real Neo4j and browser, and a wall around the user's own store."""
 
 import os
 import secrets
@@ -6,11 +6,13 @@ import shutil
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from graphdb_fas import server
+from graphdb_fas.cli.main import run
 from graphdb_fas.connection import Connection
 from graphdb_fas.server.layout import FOLDER_NAME
 
@@ -49,6 +51,43 @@ def neo4j(tmp_path_factory):
         yield from _neo4j_in_docker()
     else:
         yield server.start(tmp_path_factory.mktemp("neo4j"))
+
+
+@pytest.fixture
+def commands_use_neo4j(neo4j, monkeypatch):
+    monkeypatch.setenv("NEO4J_URI", neo4j.uri)
+    monkeypatch.setenv("NEO4J_PASSWORD", neo4j.password)
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def fasdb(capsys, tmp_path, monkeypatch):
+    """Runs a command in an empty folder, and insists on its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, status=0):
+        outcome = Outcome(run([str(argument) for argument in arguments]), *capsys.readouterr())
+        assert outcome.status == status, outcome.err
+        return outcome
+
+    return call
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = "chromium", "chromium-browser", "google-chrome"
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 def _docker_answers():

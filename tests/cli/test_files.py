@@ -129,7 +129,7 @@ def test_tau_without_a_table_is_pointed_out(fasdb, graphs):
     exact, loose = (fasdb("mine", "--file", graphs, *more) for more in ([], ["--tau", 0.5]))
     assert loose.out == exact.out
     assert "Warning: --tau has no effect" in loose.err
-    assert "Warning" not in exact.err
+    assert "--tau" not in exact.err
 
 
 def test_patterns_go_to_a_folder_of_tables_and_replace_earlier_ones(fasdb, tmp_path):

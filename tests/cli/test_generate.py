@@ -35,9 +35,7 @@ def test_the_planted_file_is_not_overwritten(fasdb):
     assert "could change the input" in refused.err
 
 
-def test_a_collection_is_stored_and_replaced_only_on_request(fasdb, neo4j, monkeypatch):
-    for name in "uri", "username", "password":
-        monkeypatch.setenv(f"NEO4J_{name.upper()}", getattr(neo4j, name))
+def test_a_collection_is_stored_and_replaced_only_on_request(fasdb, neo4j, commands_use_neo4j):
     fasdb("generate", "--graphs", 2, "--name", "generated")
     assert "--replace" in fasdb("generate", "--name", "generated", status=1).err
     fasdb("generate", "--graphs", 4, "--name", "generated", "--replace")

@@ -140,10 +140,7 @@ def test_direction_must_agree_except_for_a_lone_vertex():
     assert [row.graph for row in match("(C)", directed)] == ["g0", "g1"]
 
 
-def test_a_stored_id_brings_its_runs_tables(neo4j, fasdb, file, monkeypatch):
-    monkeypatch.setenv("NEO4J_URI", neo4j.uri)
-    monkeypatch.setenv("NEO4J_PASSWORD", neo4j.password)
-
+def test_a_stored_id_brings_its_runs_tables(neo4j, fasdb, file, commands_use_neo4j):
     def found(*arguments, **keywords):
         rows = match_stored(database, wanted[:8], *arguments, **keywords)
         return [(row.graph, row.similarity) for row in rows]
@@ -160,6 +157,7 @@ def test_a_stored_id_brings_its_runs_tables(neo4j, fasdb, file, monkeypatch):
             assert found("match-b") == found("match-a", tau=0.9) == exact
             assert len(found("match-a", ignore_vertex_labels=True)) == 4
             assert "'match-similar', with its --tau" in fasdb("match", wanted, "match-a").err
+            assert "--tau" not in fasdb("match", wanted, "match-a", *IGNORING).err
             assert "No pattern" in fasdb("match", "0" * 12, "match-a", status=1).err
             assert "for --file" in fasdb("match", wanted, "match-a", "--directed", status=2).err
         finally:

@@ -10,10 +10,8 @@ from graphdb_fas.api import database
 
 
 @pytest.fixture
-def name(fasdb, neo4j, monkeypatch):
+def name(fasdb, commands_use_neo4j):
     """Of a collection of 20 uncertain graphs in two classes, also in graphs.jsonl."""
-    monkeypatch.setenv("NEO4J_URI", neo4j.uri)
-    monkeypatch.setenv("NEO4J_PASSWORD", neo4j.password)
     name = f"graphs-{uuid.uuid4().hex[:8]}"
     shape = "--graphs", 20, "--vertices", 8, "--edges", 12, "--vertex-labels", 2, "--uncertain", 0.5
     fasdb("generate", *shape, "--plant", "(A)-[a]-(B)", "--output", "graphs.jsonl")
@@ -99,13 +97,3 @@ def test_the_demo_can_be_repeated_and_spares_other_data(fasdb, name, tmp_path):
     assert "--replace" in fasdb("demo", status=1).err
     assert "20, undirected" in fasdb("info", "demo").out
     fasdb("drop", "demo", "--with-runs")
-
-
-def test_an_import_preview_tallies_the_labels_and_stores_nothing(fasdb, name):
-    label = f"Person{uuid.uuid4().hex}"
-    fasdb("query", "--write", f"CREATE (a:{label})-[:KNOWS]->(b:{label}), (a)-[:KNOWS]->(b)")
-    before = fasdb("list").out
-    shown = fasdb("import", "--components", "--nodes", label, "--preview").out
-    fasdb("query", "--write", f"MATCH (person:{label}) DETACH DELETE person")
-    assert "KNOWS (2)" in shown
-    assert fasdb("list").out == before

@@ -4,7 +4,6 @@ import pytest
 
 from graphdb_fas import Database
 from graphdb_fas.api.importing import preview_import
-from graphdb_fas.cli.main import run
 
 # Two rings of accounts that share a merchant, a lone account, and a pair with no ring.
 BANK = """
@@ -58,14 +57,5 @@ def name(database):
 
 
 @pytest.fixture
-def command(neo4j, monkeypatch, capsys):
-    """Runs fasdb on the shared Neo4j, and returns what it printed and what it said."""
-    monkeypatch.setenv("NEO4J_URI", neo4j.uri)
-    monkeypatch.setenv("NEO4J_PASSWORD", neo4j.password)
-
-    def command(*arguments, status=0):
-        outcome, printed = run(list(map(str, arguments))), capsys.readouterr()
-        assert outcome == status, printed.err
-        return printed
-
-    return command
+def command(fasdb, commands_use_neo4j):
+    return fasdb

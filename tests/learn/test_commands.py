@@ -6,45 +6,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from graphdb_fas import Connection, Database, write_collection
-from graphdb_fas.cli.main import run
+from graphdb_fas import Database, write_collection
 
 QUICK = ["--folds", 2, "--repeats", 1, "--max-edges", 2]
 
 
 @pytest.fixture
-def fasdb(capsys, tmp_path, monkeypatch, brains):
-    monkeypatch.chdir(tmp_path)
+def fasdb(fasdb, brains):
     write_collection(brains(), "brains.jsonl")
-
-    def call(*arguments, status=0):
-        outcome, printed = run(list(map(str, arguments))), capsys.readouterr()
-        assert outcome == status, printed.err
-        return printed
-
-    return call
+    return fasdb
 
 
 @pytest.fixture
-def database(neo4j, monkeypatch):
-    monkeypatch.setattr(Connection, "from_environment", lambda: neo4j)
-    with Database(neo4j) as database:
+def database(commands_use_neo4j):
+    with Database() as database:
         yield database
 
 
 def test_evaluate_prints_a_table_or_json_and_writes_a_report(fasdb):
-    command = [
-        "evaluate",
-        "--file",
-        "brains.jsonl",
-        *QUICK,
-        "--c",
-        1,
-        "--top",
-        3,
-        "--score",
-        "hsic",
-    ]
+    command = "evaluate", "--file", "brains.jsonl", *QUICK, "--c=1", "--top=3", "--score=hsic"
     summary = json.loads(fasdb(*command, "--json").out)
     assert summary["accuracy"] > 0.9
     assert summary["majority"]["accuracy"] == 0.6

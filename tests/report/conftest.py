@@ -1,12 +1,9 @@
 import hashlib
 import json
-import os
 import re
-import shutil
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 from graphdb_fas import mine
 from graphdb_fas.model.columns import TextColumn, offsets_of
@@ -41,16 +38,6 @@ def result_of():
         )
 
     return make
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = "chromium", "chromium-browser", "google-chrome"
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from markdown_it import MarkdownIt
 from support import collection_of
 
 from graphdb_fas import Database, mine, write_collection
-from graphdb_fas.cli.main import run
 
 INJECTION = "'}) DETACH DELETE n //"
 CHAIN = ("ABC", [(0, 1, "x"), (1, 2, "y")])
@@ -17,16 +16,10 @@ GRAPHS = collection_of([CHAIN, CHAIN, ("AB", [(0, 1, "x")])], classes=["p", "q",
 
 
 @pytest.fixture
-def fasdb(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def fasdb(fasdb):
     write_collection(GRAPHS, "graphs.jsonl")
     mine(GRAPHS, output="found.jsonl")
-
-    def call(line, status=0):
-        assert run(line.split()) == status, capsys.readouterr().err
-        return capsys.readouterr().err
-
-    return call
+    return lambda line, status=0: fasdb(*line.split(), status=status).err
 
 
 def test_copied_cypher_finds_a_hostile_label_and_links_change_nothing(neo4j, show, tmp_path):
@@ -110,6 +103,8 @@ def test_markdown_keeps_labels_as_text(fasdb, tmp_path, label):
         ("found.jsonl --file few.jsonl", 1, "graph 'g1'"),
         ("found.jsonl --coordinates xy.csv --output xy.csv", 2, "could change the input"),
         ("found.jsonl --coordinates xy.csv", 1, "no column with the vertices' labels"),
+        ("stored --coordinates graphs.jsonl", 1, "--coordinates takes a table"),
+        ("found.jsonl --coordinates xy.csv --output r.md", 2, "no effect on .md"),
         ("missing.jsonl", 1, "missing.jsonl"),
         ("stored --file graphs.jsonl", 2, "is for a pattern file"),
     ],

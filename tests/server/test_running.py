@@ -9,13 +9,16 @@ import sys
 from dataclasses import replace
 from ipaddress import ip_address
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, Neo4jError
+from playwright.sync_api import expect
+from support import collection_of
 
-from graphdb_fas import server
+from graphdb_fas import Database, server
 from graphdb_fas.errors import ServerError
 from graphdb_fas.server.layout import Layout
 
@@ -144,21 +147,49 @@ def test_load_csv_opens_no_url(connection):
             run(connection, "LOAD CSV FROM $url AS row RETURN row", url=url)
 
 
-def test_a_wrong_password_file_is_explained(home, connection):
-    file = server.status(home).password_file
-    file.write_text("not the password")
-    try:
-        with pytest.raises(ServerError, match="refuses the password"):
-            server.start(home)
-        assert str(file) in server.status(home).problem
-    finally:
-        file.write_text(connection.password)
-
-
 def test_another_home_does_not_see_or_stop_this_server(home, connection, tmp_path):
     Layout(tmp_path).create()
     assert not server.stop(tmp_path)
     assert run(connection, "RETURN 1") == [1]
+
+
+def test_browser_is_served_on_request_behind_the_password(home, browser, fasdb, monkeypatch):
+    monkeypatch.setenv("FASDB_HOME", str(home))
+    graph = ["'}) DETACH DELETE n //", "B", "C"], [(0, 1, "x"), (0, 1, "x"), (1, 1, "y")]
+    with Database() as database:
+        database.load(collection_of([graph] * 2), "graphs")
+        database.mine("graphs")
+        assert server.status().browser_url is None
+        with pytest.raises(ServerError, match="another program is connected"):
+            server.start(browser=True)
+        found = database.browse()
+        assert len(database.list()) == 2
+    status, password = server.status(), found.password_file.read_text()
+
+    _, out, err = fasdb("browse")
+    assert (out.strip(), server.status()) == (found.query, status)
+    assert status.browser_url in err
+    process = psutil.Process(status.pid)
+    assert password not in repr([out, err, found, process.cmdline()])
+    hosts = [ip_address(each.laddr.ip) for each in process.net_connections() if not each.raddr]
+    assert [str(getattr(host, "ipv4_mapped", host)) for host in hosts] == ["127.0.0.1"] * 2
+
+    page, outside = browser.new_page(), []
+    page.set_default_timeout(120_000)
+    page.route(
+        lambda url: urlsplit(url).hostname != "127.0.0.1",
+        lambda route: (outside.append(route.request.url), route.abort()),
+    )
+    page.goto(found.url)
+    page.fill("input[type=password]", password)
+    page.keyboard.press("Enter")
+    page.wait_for_selector("input[type=password]", state="detached")
+    page.click("[data-testid=editor-Run]")
+    page.wait_for_selector("g.relationship")
+    expect(page.locator("g.relationship")).to_have_count(6)
+    expect(page.locator("g.node")).to_have_count(4)
+    assert outside == []
+    page.close()
 
 
 def test_data_survives_a_kill_and_the_loss_of_the_port(home, connection):
@@ -193,3 +224,15 @@ def test_data_survives_a_stop_and_the_loss_of_the_password(home, connection):
     assert again.uri == connection.uri
     assert again.password != connection.password
     assert run(again, "MATCH (n:BeforeStop) RETURN count(n)") == [1]
+
+
+def test_a_wrong_password_file_is_explained(home, connection):
+    """Last, since Neo4j then locks the account for five seconds."""
+    file = server.status(home).password_file
+    file.write_text("not the password")
+    try:
+        with pytest.raises(ServerError, match="refuses the password"):
+            server.start(home)
+        assert str(file) in server.status(home).problem
+    finally:
+        file.write_text(connection.password)

@@ -1,16 +1,11 @@
 import pytest
 
-from graphdb_fas.cli.main import run
-
 
 @pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    """Runs a line in an empty folder, insists on its exit status, and returns its messages."""
-    monkeypatch.chdir(tmp_path)
+def command(fasdb):
+    """Runs a line, and returns its messages."""
 
     def call(line, *more, status=0):
-        outcome, messages = run([*line.split(), *map(str, more)]), capsys.readouterr().err
-        assert outcome == status, messages
-        return " ".join(messages.split())
+        return " ".join(fasdb(*line.split(), *more, status=status).err.split())
 
     return call
