@@ -129,7 +129,7 @@ def _created(info: "CollectionInfo | RunInfo") -> str:
 
 
 def _contents(info: "CollectionInfo | RunInfo") -> str:
-    from graphdb_fas.report.wording import counted
+    from graphdb_fas.wording import counted
 
     if isinstance(info, fasdb.RunInfo):
         found = f"{counted(info.pattern_count, 'pattern')} of {info.collection}"

@@ -136,7 +136,7 @@ def _refuse(reason: str, **options: object) -> None:
 
 
 def _show(result: "MiningResult", rows: int) -> None:
-    from graphdb_fas.report.wording import counted, why_empty, why_incomplete
+    from graphdb_fas.wording import counted, why_empty, why_incomplete
 
     found, best = result.pattern_count, result.patterns.best(rows)
     shown = f" The best {len(best):,}:" if 0 < len(best) < found else ""

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from graphdb_fas.errors import FasdbError
 from graphdb_fas.folders import cache_folder
 from graphdb_fas.forward_indexing import ForwardIndexing
 
@@ -37,6 +38,10 @@ def kernel(function: Function) -> Function:
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         dispatcher = numba.njit(cache=True, **_FLAGS)(function)
+    except RuntimeError:  # numba found no folder that it may write to
+        raise FasdbError(
+            f"Cannot keep compiled code in {folder.parent}. Set FASDB_CACHE to a writable folder."
+        ) from None
     finally:
         numba.config.CACHE_DIR = theirs
     if not numba.config.DISABLE_JIT:

@@ -18,7 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, TypeVar
 
 from graphdb_fas import extras, progress
-from graphdb_fas.errors import FasdbError
+from graphdb_fas.errors import FasdbError, OptionError
 from graphdb_fas.long_runs.fingerprint import build
 from graphdb_fas.long_runs.tasks import Outcome, Task, check_build, do_task
 from graphdb_fas.mining.plan import Plan
@@ -46,6 +46,8 @@ def client_for(scheduler: "str | Client") -> Iterator["Client"]:
     extras.require("distributed", extra="dask")
     from distributed import Client
 
+    if isinstance(scheduler, str) and "@" in scheduler:  # Dask's messages would repeat it
+        raise OptionError("A Dask address has no user or password. Write it as tcp://host:8786.")
     with ExitStack() as stack:
         if isinstance(scheduler, str):
             try:

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from graphdb_fas.model.declared import flag, rule_of
 from graphdb_fas.model.options import MiningOptions
 from graphdb_fas.model.substitutions import Entry, Substitutions
-from graphdb_fas.wording import counted as counted
-from graphdb_fas.wording import why_empty as why_empty
-from graphdb_fas.wording import why_incomplete as why_incomplete
+from graphdb_fas.wording import counted
 
 _MOST_PAIRS = 400
 _LONGEST_NAME = 120

@@ -71,6 +71,12 @@ def test_a_wrong_address_is_a_short_error(monkeypatch):
             mine(collection_of([("a", [])]), scheduler=address)
 
 
+def test_a_password_in_the_address_is_not_repeated():
+    with pytest.raises(FasdbError, match="no user or password") as refusal:
+        mine(collection_of([("a", [])]), scheduler="tcp://me:secret@127.0.0.1:1")
+    assert "secret" not in str(refusal.value)
+
+
 def test_folds_are_spread(client):
     graphs = generate(graphs=40, plant="(A)-[a]-(B)-[b]-(C)")
     options = {"top": 10, "score": "hsic", "max_edges": 2, "folds": 3, "repeats": 1}
