@@ -1,5 +1,7 @@
+import gc
 import json
 import random
+import tracemalloc
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -261,3 +263,20 @@ def test_an_append_past_a_limit_changes_nothing(store, name, molecules, monkeypa
     with pytest.raises(DataError, match=f"at most {most} "):
         store.write_collection(renamed(molecules, 4), name, append=True)
     assert store.info(name) == before
+
+
+def test_written_parts_leave_memory(store, name):
+    part = collection_of([("C" * 1000, [(vertex, 0, "x") for vertex in range(1000)])])
+
+    def peak(count):
+        parts = [renamed(part, first) for first in range(count)]
+        gc.disable()  # as good as what the command does
+        tracemalloc.start()
+        try:
+            store.write_collection(parts, f"{name} {count}")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+            gc.enable()
+
+    assert peak(8) < 1.5 * peak(2)
