@@ -1,6 +1,5 @@
 """A collection's graphs, as batches for a draft."""
 
-import gc
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -82,9 +81,7 @@ def _write_graphs(draft: Draft, parts: Parts, first: int, task: Task) -> None:
         PropertyMaps(("id", "label")),
         PropertyMaps(("id", "label", "probability")),
     )
-    for number, part in enumerate(parts):
-        if number:  # the driver leaves each batch in a reference cycle, too small to set this off
-            gc.collect()
+    for part in parts:
         planned, packer = _plan(part, draft.version, first), _Packer(part, first, maps)
         draft.write(packer.whole_graphs, graphs.groups(planned, batches.BATCH_COST), task)
         draft.write(packer.huge_vertices, graphs.vertex_pieces(planned), task)

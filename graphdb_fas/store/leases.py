@@ -1,5 +1,6 @@
 """A claim on a version that lasts while its holder lives. The sweep spares what is claimed."""
 
+import gc
 import secrets
 import threading
 from collections.abc import Callable, Iterator
@@ -11,6 +12,8 @@ from graphdb_fas.store.gateway import Gateway, Run
 
 LEASE_SECONDS = 60.0
 BEAT_SECONDS = 10.0
+BATCHES_PER_CLEANUP = 25
+"""The driver leaves each batch in a reference cycle: large, but too few objects to be noticed."""
 
 
 def new_id() -> str:
@@ -49,6 +52,8 @@ class Lease:
                 run(query, **parameters)
 
         self._gateway.write(transaction)
+        if self._batches % BATCHES_PER_CLEANUP == 0:
+            gc.collect()
 
     def release(self, run: Run) -> None:
         run("lease_release", lease=self._id)

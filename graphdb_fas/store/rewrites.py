@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Literal, cast
 
+from graphdb_fas.model.assembly import check_size
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.progress import track
 from graphdb_fas.store import batches, catalog, graphs
@@ -53,6 +54,8 @@ class _Rewrite:
         survey = self._surveyor.survey(count_parallel=False)
         if survey.totals["kinds"]:
             raise already_simple()
+        elements = sum(graph.vertex_count + 3 * graph.edge_count for graph in self._graphs)
+        check_size(len(self._graphs), elements)
         pieces, prefix = graphs.edge_pieces(self._graphs), fresh_prefix(survey.id_prefixes)
         self._write(
             "Rewriting as simple graphs",

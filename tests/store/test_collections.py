@@ -13,7 +13,7 @@ from graphdb_fas.errors import DataError, OptionError, StoreError
 from graphdb_fas.model import assembly
 from graphdb_fas.model.columns import TextColumn
 from graphdb_fas.progress import displayed_by
-from graphdb_fas.store import info, properties
+from graphdb_fas.store import info, leases, properties
 
 GRAPHS = "MATCH (:FasCollection {name: $name})-[:HAS_GRAPH]->(g:FasGraph)"
 EDGES = f"{GRAPHS}-[:HAS_VERTEX]->(u:FasVertex)-[e:EDGE]->(v:FasVertex)"
@@ -265,7 +265,8 @@ def test_an_append_past_a_limit_changes_nothing(store, name, molecules, monkeypa
     assert store.info(name) == before
 
 
-def test_written_parts_leave_memory(store, name):
+def test_written_parts_leave_memory(store, name, monkeypatch):
+    monkeypatch.setattr(leases, "BATCHES_PER_CLEANUP", 1)
     part = collection_of([("C" * 1000, [(vertex, 0, "x") for vertex in range(1000)])])
 
     def peak(count):

@@ -11,6 +11,7 @@ from graphdb_fas.api.transforming import to_multi, to_simple
 from graphdb_fas.errors import DataError, StoreError
 from graphdb_fas.mining.matching import Matcher
 from graphdb_fas.mining.search import search
+from graphdb_fas.model import assembly
 from graphdb_fas.model.columns import TextColumn
 from graphdb_fas.model.kinds import KAPPA, RHO
 from graphdb_fas.model.options import MiningOptions
@@ -178,3 +179,10 @@ def test_a_patterns_cypher_respects_kinds(store, name, value, mine, options):
     for pattern in result.patterns:
         rows = list(store.query(nodes[pattern.id]["cypher"]))
         assert len(rows) == len(matcher.embeddings(pattern, every=True))
+
+
+def test_a_rewrite_past_the_size_limit_is_refused(store, name, monkeypatch):
+    store.write_collection(collection_of([("AB", [(0, 1, "x")] * 3)]), name)
+    monkeypatch.setattr(assembly, "MAX_ELEMENTS", 10)
+    with pytest.raises(DataError, match="at most 10 vertices and edges"):
+        store.transform(name, f"{name} simple", to="simple")
