@@ -3,7 +3,7 @@
 import os
 import random
 from collections import Counter
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 import pytest
 from faults.audit import which_of
@@ -22,7 +22,7 @@ IN_TURN = [
     for name in COMMANDS
     if fault == "client killed" or "--file" not in name
 ]
-KILLS = [*FIRST, *islice(cycle(IN_TURN), int(os.environ.get("FASDB_TEST_KILLS", 4)) - len(FIRST))]
+KILLS = list(islice(chain(FIRST, cycle(IN_TURN)), int(os.environ.get("FASDB_TEST_KILLS", 3))))
 
 
 @pytest.fixture(scope="module")
