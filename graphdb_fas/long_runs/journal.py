@@ -19,7 +19,7 @@ from typing import IO, Any
 import numpy as np
 import orjson
 
-from graphdb_fas.errors import FasdbError, OptionError
+from graphdb_fas.errors import FasdbError, OptionError, StoreError
 from graphdb_fas.folders import home_folder
 from graphdb_fas.long_runs.fingerprint import differences, fingerprint, options_digest
 from graphdb_fas.mining.ledger import Bookmark, Entry
@@ -39,7 +39,12 @@ def journal_for(target: str, *, resume: bool) -> Iterator["Journal"]:
     name = hashlib.blake2b(os.fsencode(target), digest_size=12).hexdigest()
     with ExitStack() as stack:
         journal = Journal(home_folder() / "journals" / name, resume, stack)
-        yield journal
+        try:
+            yield journal
+        except StoreError:
+            if journal.is_saved:
+                log.info("The search is saved. To go on from there, add --resume.")
+            raise
         if journal.is_finished:
             journal.discard()
 
@@ -48,7 +53,7 @@ class Journal:
     """A `Ledger` on disk."""
 
     def __init__(self, stem: Path, resume: bool, stack: ExitStack) -> None:
-        self.is_finished = False
+        self.is_finished = self.is_saved = False
         self._stem, self._resume, self._stack = stem, resume, stack
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
@@ -70,7 +75,7 @@ class Journal:
             return None, []
         if not self._claim():
             raise FasdbError("That search is still running. Wait for it to end, or stop it.")
-        self._file = self._stack.enter_context(self._path.open("r+b"))
+        self._file = self._stack.enter_context(_closing(self._path.open("r+b")))
         return self._read_back(self._file)
 
     def put(self, position: Position, batch: Batch) -> Callable[[], Batch]:
@@ -89,7 +94,7 @@ class Journal:
                 file.flush()
                 os.fsync(file.fileno())  # a bookmark must not reach the disk before its batches
                 file.write(orjson.dumps({"bookmark": bookmark}, default=list) + b"\n")
-                file.flush()
+            self.is_saved = True
 
     def discard(self) -> None:
         self._stack.close()
@@ -112,6 +117,7 @@ class Journal:
                 self._file = self._file or self._new_file()
                 self._file.seek(0, os.SEEK_END)
                 yield self._file
+                self._file.flush()
         except OSError as error:
             raise FasdbError(
                 f"Cannot save the search in {self._path.parent}: {error.strerror}. "
@@ -128,7 +134,7 @@ class Journal:
                     old.unlink()
         # If the same search is running twice, only the first can be resumed.
         opened = self._path.open("w+b") if self._claim() else tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        file = self._stack.enter_context(opened)
+        file = self._stack.enter_context(_closing(opened))
         file.write(orjson.dumps({"search": fingerprint(self._problem)}) + b"\n")
         for position, batch in self._unwritten:
             _write_batch(file, position, batch, self._load)
@@ -178,6 +184,15 @@ class Journal:
             file.seek(0)
             file.write(orjson.dumps({"search": fingerprint(self._problem)}) + b"\n")
         return bookmark, entries[:marked_entries]
+
+
+@contextmanager
+def _closing(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    try:
+        yield file
+    finally:
+        with suppress(OSError):  # all that is left to flush has failed before, and was reported
+            file.close()
 
 
 def _write_batch(

@@ -38,7 +38,7 @@ def test_a_full_disk_under_neo4j(harness):
 
 @pytest.mark.parametrize(
     ("place", "cause"),
-    [("journals", "No space left"), ("folder", "Cannot write out.jsonl")],
+    [("journals", "Cannot save the search.*--resume"), ("folder", "Cannot write out.jsonl")],
 )
 def test_a_full_disk_under_a_search(harness, place, cause):
     command, rehearsal = COMMANDS["mine --file"], harness.rehearsal("mine --file")
