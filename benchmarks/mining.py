@@ -42,11 +42,12 @@ class Benchmark:
         return self.folder / name
 
     def mine(self, path: Path, *options: object, repeats: int | None = None) -> Measured:
-        self.output.unlink(missing_ok=True)
         command = [*FASDB, "mine", "--file", path, *options, "--output", self.output]
-        return measure(*command, repeats=repeats or self.repeats, statuses=(0, 3))
+        return measure(
+            *command, repeats=repeats or self.repeats, statuses=(0, 3), output=self.output
+        )
 
-    def race(self, runs: list[tuple[str, int]], gaston_repeats: int) -> None:
+    def race(self, runs: list[tuple[str, int]]) -> None:
         if self.gaston is None:
             sys.exit("The races need --gaston PATH.")
         print_header(
@@ -62,8 +63,8 @@ class Benchmark:
         ratios = []
         for name, count in runs:
             path, theirs = self.plain(name), self.folder / "gaston.out"
-            peer = measure(self.gaston, count, path, theirs, repeats=gaston_repeats)
-            alone = self.mine(path, "--min-count", count, "--jobs", 1, repeats=gaston_repeats)
+            peer = measure(self.gaston, count, path, theirs, repeats=self.repeats, output=theirs)
+            alone = self.mine(path, "--min-count", count, "--jobs", 1)
             ours = self.mine(path, "--min-count", count, "--jobs", 2)
             found = _answer(self.output, b"t ")
             if found != _answer(theirs, b"# "):
@@ -82,10 +83,10 @@ class Benchmark:
         print(f"\nGeometric mean of the ratios: {geometric_mean(ratios):.2f}")
 
     def long(self) -> None:
-        self.race(LONG, gaston_repeats=1)
+        self.race(LONG)
 
     def short(self) -> None:
-        self.race(SHORT, gaston_repeats=self.repeats)
+        self.race(SHORT)
 
     def hard(self) -> None:
         header, twice = (
@@ -163,7 +164,7 @@ class Benchmark:
             )
 
     def kinds(self) -> None:
-        """The table and the probability hardly change a support, or the embeddings."""
+        """The table and the first probabilities hardly change a support, or the embeddings."""
         import numpy as np
 
         import graphdb_fas as fasdb

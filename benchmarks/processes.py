@@ -19,12 +19,16 @@ class Measured(NamedTuple):
     messages: str
 
 
-def measure(*command: object, repeats: int = 1, statuses: tuple[int, ...] = (0,)) -> Measured:
-    """The fastest of some runs, with its peak resident memory."""
-    return min(_once(list(map(str, command)), statuses) for _ in range(repeats))
+def measure(
+    *command: object, repeats: int = 1, statuses: tuple[int, ...] = (0,), output: Path | None = None
+) -> Measured:
+    """The fastest of some runs, with its peak resident memory. Each starts without `output`."""
+    return min(_once(list(map(str, command)), statuses, output) for _ in range(repeats))
 
 
-def _once(command: list[str], statuses: tuple[int, ...]) -> Measured:
+def _once(command: list[str], statuses: tuple[int, ...], output: Path | None) -> Measured:
+    if output:
+        output.unlink(missing_ok=True)
     with tempfile.TemporaryFile("w+") as log:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log)

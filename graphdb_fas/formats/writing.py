@@ -110,7 +110,7 @@ class PatternWriter:
                 for _, part in renderer.batches(patterns):
                     waiting.append((len(part), pool.submit(renderer.render, part, self._written)))
                     self._written += len(part)
-                    yield from finished(keep=self._threads)
+                    yield from finished(keep=self._threads - 1)  # this thread counts as one
             yield from finished(keep=0)
 
 

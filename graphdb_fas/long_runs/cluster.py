@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, TypeVar
 from graphdb_fas import extras, progress
 from graphdb_fas.errors import FasdbError, OptionError
 from graphdb_fas.long_runs.fingerprint import build
-from graphdb_fas.long_runs.tasks import Outcome, Task, check_build, do_task
+from graphdb_fas.long_runs.tasks import Outcome, Task, Unprepared, check_build, do_task
 from graphdb_fas.mining.plan import Plan
 from graphdb_fas.mining.problem import Subtrees
 from graphdb_fas.mining.team import Deliver, Halt
@@ -31,8 +31,10 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-SHORTEST_TASK_SECONDS, LONGEST_TASK_SECONDS = 0.1, 2.0
-"""In between, a task lasts a twentieth of the search so far, which bounds the wait for the last."""
+SHORTEST_TASK_SECONDS, LONGEST_TASK_SECONDS = 0.05, 2.0
+"""Each task must grow its parents' lists again, but early ones should soon bring better bars."""
+LOOKS_PER_SECOND = 200
+"""How often all tasks together may ask the scheduler whether a thread is idle."""
 CONNECT_SECONDS = 10
 
 Value = TypeVar("Value")
@@ -96,10 +98,10 @@ class ClusterCrew:
         self._name, self._build = _new_key("plan"), build()
         self._order = upload(client, plan.order)
         self._waiting: list[list[Subtrees]] = []
-        self._running: dict[Future[Outcome], list[Subtrees]] = {}
-        self._done: SimpleQueue[Future[Outcome]] = SimpleQueue()
+        self._running: dict[Future[Outcome | Unprepared], list[Subtrees]] = {}
+        self._done: SimpleQueue[Future[Outcome | Unprepared]] = SimpleQueue()
         self._task_seconds: list[float] = []
-        self._started = time.monotonic()
+        self._started, self._threads, self._is_idle = time.monotonic(), 1, False
 
     def assign(self, work: list[Subtrees]) -> None:
         self._waiting = [work] if work else []
@@ -112,45 +114,64 @@ class ClusterCrew:
     def work_for(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         with cluster_failures():
-            threads = max(sum(self._client.nthreads().values()), 1)
+            self._threads = max(sum(self._client.nthreads().values()), 1)
             while (
                 (self._waiting or self._running)
                 and time.monotonic() < until
                 and not self._halt.reason
             ):
-                self._submit(threads)
+                self._submit()
                 with suppress(Empty):
                     self._collect(self._done.get(timeout=0.1))
 
     def close(self) -> None:
         with suppress(FasdbError), cluster_failures():
             self._client.cancel([*self._running, self._order])
+            self._say_if_idle(False)  # which frees the event
         log.debug("%d tasks", len(self._task_seconds), extra={"task_seconds": self._task_seconds})
 
-    def _submit(self, threads: int) -> None:
-        """Keep a task in reserve for each thread. Later units are shallower, and so larger."""
-        while self._waiting and len(self._waiting) + len(self._running) < 2 * threads:
+    def _submit(self) -> None:
+        """A task for each thread. Units grow larger along a list, so they are dealt in turn."""
+        while self._waiting and len(self._waiting) + len(self._running) < self._threads:
             longest = max(self._waiting, key=len)
             if len(longest) == 1:
                 break
-            cut = len(longest) - max(len(longest) // 4, 1)
-            self._waiting.append(longest[cut:])
-            del longest[cut:]
-        is_scarce = len(self._waiting) + len(self._running) < 2 * threads
-        seconds = 0.0 if is_scarce else (time.monotonic() - self._started) / 20
-        seconds = min(max(seconds, SHORTEST_TASK_SECONDS), LONGEST_TASK_SECONDS)
+            self._waiting.append(longest[1::2])
+            del longest[1::2]
+        self._say_if_idle(len(self._waiting) + len(self._running) < self._threads)
         while self._waiting:
             work = self._waiting.pop()
-            bars = self._plan.goals.copy(), self._plan.judges.objectives.copy()
-            # As a partial, so that Dask does not search the arguments for tasks.
-            task = partial(do_task, Task(self._name, self._build, work, *bars, seconds))
-            future = self._client.submit(task, self._order, key=_new_key("search"))
-            self._running[future] = work
-            future.add_done_callback(self._done.put)
+            self._start(work, self._client.submit(self._task(work), key=_new_key("search")))
 
-    def _collect(self, future: "Future[Outcome]") -> None:
+    def _task(self, work: list[Subtrees]) -> Callable[..., Outcome | Unprepared]:
+        """As a partial, so that Dask does not search the arguments for tasks."""
+        so_far = time.monotonic() - self._started
+        seconds = min(max(so_far / 4, SHORTEST_TASK_SECONDS), LONGEST_TASK_SECONDS)
+        patience = max(self._threads / LOOKS_PER_SECOND, SHORTEST_TASK_SECONDS)
+        bars = self._plan.goals.copy(), self._plan.judges.objectives.copy()
+        return partial(do_task, Task(self._name, self._build, work, *bars, seconds, patience))
+
+    def _start(self, work: list[Subtrees], future: "Future[Outcome | Unprepared]") -> None:
+        self._running[future] = work
+        future.add_done_callback(self._done.put)
+
+    def _say_if_idle(self, is_idle: bool) -> None:
+        """Running tasks look at this event, and return early to have their work divided."""
+        from distributed import Event
+
+        if is_idle != self._is_idle:
+            event, self._is_idle = Event(self._name, self._client), is_idle
+            (event.set if is_idle else event.clear)()  # type: ignore[no-untyped-call]
+
+    def _collect(self, future: "Future[Outcome | Unprepared]") -> None:
         outcome = future.result()
-        del self._running[future]
+        work = self._running.pop(future)
+        if isinstance(outcome, Unprepared):
+            # Only now does a task depend on the collection. If all did, they would crowd where it is.
+            there = {"workers": [outcome.address], "allow_other_workers": True}
+            key = _new_key("search")
+            self._start(work, self._client.submit(self._task(work), self._order, key=key, **there))
+            return
         self._waiting += [outcome.left] if outcome.left else []
         self._task_seconds.append(outcome.seconds)
         for position, columns in outcome.batches:

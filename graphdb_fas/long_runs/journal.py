@@ -6,6 +6,7 @@ arrays that it describes. Whatever follows the last whole bookmark is dropped on
 
 import hashlib
 import logging
+import math
 import os
 import tempfile
 import threading
@@ -147,10 +148,9 @@ class Journal:
             self._file.seek(start)
             data = self._file.read(_size_of(layout))
         columns, offset = [], 0
-        for stored, real, shape in layout:
-            narrow = np.ndarray(shape, stored, data, offset)
-            columns.append(narrow.astype(real))
-            offset += narrow.nbytes
+        for stored, shape in layout:
+            columns.append(np.ndarray(shape, stored, data, offset).copy())  # aligned, and writable
+            offset += columns[-1].nbytes
         return self._problem.batch_of(columns)
 
     def _refuse_changes(self, record: dict[str, Any]) -> None:
@@ -198,22 +198,16 @@ def _closing(file: IO[bytes]) -> Iterator[IO[bytes]]:
 def _write_batch(
     file: IO[bytes], position: Position, batch: Batch, load: Callable[[int, list[Any]], Batch]
 ) -> Callable[[], Batch]:
-    columns = batch.columns()
-    narrow = [
-        column.astype(np.min_scalar_type(column.max(initial=0)))
-        if column.dtype.kind == "i"
-        else column
-        for column in columns
-    ]
-    layout = [(a.dtype.str, b.dtype.str, b.shape) for a, b in zip(narrow, columns, strict=True)]
+    columns = batch.packed()
+    layout = [(column.dtype.str, column.shape) for column in columns]
     file.write(orjson.dumps({"position": position, "layout": layout}, default=list) + b"\n")
     start = file.tell()
-    file.writelines(column.tobytes() for column in narrow)
+    file.writelines(column.tobytes() for column in columns)
     return partial(load, start, layout)
 
 
 def _size_of(layout: list[Any]) -> int:
-    return sum(np.dtype(stored).itemsize * int(np.prod(shape)) for stored, _, shape in layout)
+    return sum(np.dtype(stored).itemsize * math.prod(shape) for stored, shape in layout)
 
 
 def _position(branches: list[Any]) -> Position:

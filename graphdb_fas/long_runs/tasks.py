@@ -24,6 +24,8 @@ class Task(NamedTuple):
     objectives: Records
     """With `goals`: the bars as they stood when the task was sent."""
     seconds: float
+    patience: float
+    """The seconds between two looks at whether another thread is idle."""
 
 
 class Outcome(NamedTuple):
@@ -31,6 +33,12 @@ class Outcome(NamedTuple):
     left: list[Subtrees]
     out_of_memory: bool
     seconds: float
+
+
+class Unprepared(NamedTuple):
+    """This worker has not got the collection."""
+
+    address: str
 
 
 class _Prepared:
@@ -55,32 +63,54 @@ class _Prepared:
         return worker
 
 
+class _Shift:
+    """A task's time. It ends early if the client has set the event that is named as the search."""
+
+    def __init__(self, task: Task) -> None:
+        self.started, self._task = time.monotonic(), task
+        self._end, self._next_look = self.started + task.seconds, self.started + task.patience
+
+    def is_over(self) -> bool:
+        from distributed import Event
+
+        now = time.monotonic()
+        if self._next_look <= now < self._end:
+            self._next_look = now + self._task.patience
+            if Event(self._task.search).is_set():
+                self._end = now
+        return now >= self._end
+
+
 _prepared: deque[_Prepared] = deque(maxlen=PLANS_KEPT)
 _preparing = threading.Lock()
 
 
-def do_task(task: Task, order: Order) -> Outcome:
+def do_task(task: Task, order: Order | None = None) -> Outcome | Unprepared:
+    from distributed import get_worker
+
     with _preparing:
         prepared = next((each for each in _prepared if each.search == task.search), None)
         if prepared is None:
+            if order is None:
+                return Unprepared(get_worker().address)
             _prepared.append(prepared := _Prepared(task, order))
-    worker, started = prepared.worker_for(task), time.monotonic()
+    worker, shift = prepared.worker_for(task), _Shift(task)
     batches, left, out_of_memory = [], deque(task.work), False
-    while left and time.monotonic() < started + task.seconds and not out_of_memory:
+    while left and not shift.is_over() and not out_of_memory:
         work, more = left.popleft(), True
         try:
             worker.take_up(work)
             while more:
-                more = worker.advance() and time.monotonic() < started + task.seconds
+                more = worker.advance() and not shift.is_over()
                 if batch := worker.harvest():
-                    batches.append((work.position, batch.columns()))
+                    batches.append((work.position, batch.packed()))
         except NoRoomError:
             out_of_memory = True
         halves = [shared] if (shared := worker.share()) else []
         left.extendleft(
             sorted(worker.put_back() + halves, key=lambda unit: unit.position, reverse=True)
         )
-    return Outcome(batches, list(left), out_of_memory, time.monotonic() - started)
+    return Outcome(batches, list(left), out_of_memory, time.monotonic() - shift.started)
 
 
 def check_build(address: str, theirs: str, ours: str) -> None:

@@ -37,13 +37,21 @@ class Batch:
 
     @property
     def nbytes(self) -> int:
-        return sum(column.nbytes for column in self.columns())
+        return sum(column.nbytes for column in self._columns())
 
     def take(self, rows: Rows) -> "Batch":
         return Batch(self.patterns.take(rows), self.values[rows], self.holders[rows])
 
-    def columns(self) -> Columns:
-        """Just numbers, for the disk or the network. `Problem.batch_of` adds the texts again."""
+    def packed(self) -> Columns:
+        """Just numbers, and narrow ones, for the disk or the network. See `Problem.batch_of`."""
+        return [
+            column.astype(np.min_scalar_type(column.max(initial=0)))
+            if column.dtype.kind == "i"
+            else column
+            for column in self._columns()
+        ]
+
+    def _columns(self) -> Columns:
         patterns, shapes = self.patterns, self.patterns.shapes
         return [
             *(shapes.vertex_offsets, shapes.vertex_labels.codes, shapes.edge_offsets),
@@ -87,7 +95,8 @@ class Problem:
 
     def batch_of(self, columns: Columns) -> Batch:
         ids, supports, counts, graph_offsets, graphs, values, holders, *estimated = columns[6:]
-        names = TextColumn(graphs, self.collection.graphs.names)
+        counts, graph_offsets = np.asarray(counts, np.int32), np.asarray(graph_offsets, np.int64)
+        names = TextColumn(np.asarray(graphs, np.int32), self.collection.graphs.names)
         shapes = self._shapes(*columns[:6])
         flags = estimated[0] if estimated else None
         known_ids = ids if len(ids) == len(counts) else None
@@ -98,12 +107,12 @@ class Problem:
         vertex_offsets, vertex_labels, edge_offsets, sources, targets, edge_labels = columns
         return Shapes(
             self.collection.directed,
-            vertex_offsets,
-            TextColumn(vertex_labels, self.vertex_labels.texts),
-            edge_offsets,
-            sources,
-            targets,
-            TextColumn(edge_labels, self.edge_labels.texts),
+            np.asarray(vertex_offsets, np.int64),
+            TextColumn(np.asarray(vertex_labels, np.int32), self.vertex_labels.texts),
+            np.asarray(edge_offsets, np.int64),
+            np.asarray(sources, np.int32),
+            np.asarray(targets, np.int32),
+            TextColumn(np.asarray(edge_labels, np.int32), self.edge_labels.texts),
         )
 
 

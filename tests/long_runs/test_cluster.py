@@ -10,6 +10,7 @@ from support import collection_of, shared
 
 from graphdb_fas import FasdbError, evaluate, generate, mine
 from graphdb_fas.long_runs import cluster
+from graphdb_fas.long_runs.tasks import Unprepared
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +53,19 @@ def test_a_worker_may_be_killed(client, monkeypatch):
     assert killed
     assert described(found) == described(mine(path, min_count=196))
     client.wait_for_workers(2)
+
+
+def test_both_workers_help_and_get_the_collection_once(client, monkeypatch):
+    collect, asked = cluster.ClusterCrew._collect, []
+
+    def collect_and_note(crew, future):
+        if isinstance(future.result(), Unprepared):
+            asked.append(future.result().address)
+        collect(crew, future)
+
+    monkeypatch.setattr(cluster.ClusterCrew, "_collect", collect_and_note)
+    mine(shared("data/benchmarks/NCI83.gspan.gz"), min_count=196, scheduler=client)
+    assert sorted(asked) == sorted(client.nthreads())
 
 
 def test_another_version_is_refused_by_name(client, monkeypatch):
