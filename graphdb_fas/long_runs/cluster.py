@@ -167,7 +167,7 @@ class ClusterCrew:
         outcome = future.result()
         work = self._running.pop(future)
         if isinstance(outcome, Unprepared):
-            # Only now does a task depend on the collection. If all did, they would crowd where it is.
+            # If every task depended on the collection, Dask would crowd them where it is.
             there = {"workers": [outcome.address], "allow_other_workers": True}
             key = _new_key("search")
             self._start(work, self._client.submit(self._task(work), self._order, key=key, **there))
