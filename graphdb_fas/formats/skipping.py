@@ -25,7 +25,7 @@ class BadRecords:
 
     def __exit__(self, *exception: object) -> None:
         if self._count:
-            named = f", of which the first {NAMED_IN_WARNINGS} are named above"
+            named = f", of which {NAMED_IN_WARNINGS} are named above"
             logger.warning(
                 f"Skipped {self._count:,} bad record{'s' * (self._count > 1)}"
                 f"{named * (self._count > NAMED_IN_WARNINGS)}."

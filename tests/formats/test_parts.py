@@ -212,6 +212,15 @@ def test_the_last_graph_can_decide_for_all(name, text, options, holds, save, out
     assert outcome(path, WHOLE, **options) == (graphs, messages, 1)
 
 
+def test_scattered_bad_rows_are_all_skipped_and_counted(save, outcome):
+    """They are met graph by graph, so those that are named need not be the file's first."""
+    path = save("a.csv", edge_table(*(f"g{graph},,2,C,O,1" for graph in reversed(range(8)))))
+    graphs, messages, _ = outcome(path, 1, skip_bad=True)
+    assert graphs == outcome(save("b.csv", edge_table()), WHOLE)[0]
+    assert sum(message.startswith("Skipping") for message in messages) == 5
+    assert messages[-1] == "Skipped 8 bad records, of which 5 are named above."
+
+
 def test_parquet_is_the_same_in_parts(save, outcome, tmp_path):
     for last in "g0,2,1,O,C,7", "g0,2,1,N,C,7":
         table = pyarrow.csv.read_csv(save("a.csv", edge_table(last)))
