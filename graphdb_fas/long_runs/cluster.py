@@ -52,6 +52,9 @@ def client_for(scheduler: "str | Client") -> Iterator["Client"]:
         raise OptionError("A Dask address has no user or password. Write it as tcp://host:8786.")
     with ExitStack() as stack:
         if isinstance(scheduler, str):
+            theirs = logging.getLogger("distributed.client")  # a lost scheduler is pages of it
+            stack.callback(theirs.setLevel, theirs.level)
+            theirs.setLevel(logging.CRITICAL)
             try:
                 scheduler = stack.enter_context(
                     Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -114,7 +117,9 @@ class ClusterCrew:
     def work_for(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         with cluster_failures():
-            self._threads = max(sum(self._client.nthreads().values()), 1)
+            had_workers, self._threads = self._threads > 0, sum(self._client.nthreads().values())
+            if had_workers and not self._threads:
+                log.warning("The Dask cluster has no worker left. The search waits for one.")
             while (
                 (self._waiting or self._running)
                 and time.monotonic() < until
