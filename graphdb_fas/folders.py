@@ -1,7 +1,9 @@
 """Where fasdb keeps its files."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import platformdirs
 
@@ -14,6 +16,12 @@ def home_folder() -> Path:
 def cache_folder() -> Path:
     """What can be made again, and so is shared between homes: downloads and compiled kernels."""
     return _chosen("FASDB_CACHE") or platformdirs.user_cache_path("fasdb", appauthor=False)
+
+
+def close_quietly(file: IO[bytes]) -> None:
+    """For a file that is flushed at each write: a full disk would be reported a second time."""
+    with suppress(OSError):
+        file.close()
 
 
 def _chosen(variable: str) -> Path | None:

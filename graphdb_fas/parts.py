@@ -9,13 +9,13 @@ import tempfile
 import weakref
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, pairwise
 from typing import IO, Any, TypeVar
 
 import numpy as np
 
 from graphdb_fas.errors import FasdbError
+from graphdb_fas.folders import close_quietly
 from graphdb_fas.model.collection import Collection
 from graphdb_fas.model.columns import Integers, offsets_of
 
@@ -60,7 +60,7 @@ class Spool(Sequence[Item]):
         try:
             if self._file is None:
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115
-                weakref.finalize(self, _discard, self._file)
+                weakref.finalize(self, close_quietly, self._file)
             self._file.seek(self._offsets[-1])
             pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
             self._file.flush()
@@ -70,11 +70,6 @@ class Spool(Sequence[Item]):
                 "Make room, or set TMPDIR to another folder."
             ) from None
         self._offsets.append(self._file.tell())
-
-
-def _discard(file: IO[bytes]) -> None:
-    with suppress(OSError):  # a full disk would be reported a second time
-        file.close()
 
 
 def as_parts(graphs: Collection | Parts) -> Parts:

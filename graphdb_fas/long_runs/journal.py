@@ -21,7 +21,7 @@ import numpy as np
 import orjson
 
 from graphdb_fas.errors import FasdbError, OptionError, StoreError
-from graphdb_fas.folders import home_folder
+from graphdb_fas.folders import close_quietly, home_folder
 from graphdb_fas.long_runs.fingerprint import differences, fingerprint, options_digest
 from graphdb_fas.mining.ledger import Bookmark, Entry
 from graphdb_fas.mining.problem import Batch, Branch, Position, Problem, Subtrees
@@ -76,7 +76,8 @@ class Journal:
             return None, []
         if not self._claim():
             raise FasdbError("That search is still running. Wait for it to end, or stop it.")
-        self._file = self._stack.enter_context(_closing(self._path.open("r+b")))
+        self._file = self._path.open("r+b")
+        self._stack.callback(close_quietly, self._file)
         return self._read_back(self._file)
 
     def put(self, position: Position, batch: Batch) -> Callable[[], Batch]:
@@ -134,8 +135,8 @@ class Journal:
                 if old.stat().st_mtime < time.time() - KEPT_SECONDS:
                     old.unlink()
         # If the same search is running twice, only the first can be resumed.
-        opened = self._path.open("w+b") if self._claim() else tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        file = self._stack.enter_context(_closing(opened))
+        file = self._path.open("w+b") if self._claim() else tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._stack.callback(close_quietly, file)
         file.write(orjson.dumps({"search": fingerprint(self._problem)}) + b"\n")
         for position, batch in self._unwritten:
             _write_batch(file, position, batch, self._load)
@@ -184,15 +185,6 @@ class Journal:
             file.seek(0)
             file.write(orjson.dumps({"search": fingerprint(self._problem)}) + b"\n")
         return bookmark, entries[:marked_entries]
-
-
-@contextmanager
-def _closing(file: IO[bytes]) -> Iterator[IO[bytes]]:
-    try:
-        yield file
-    finally:
-        with suppress(OSError):  # all that is left to flush has failed before, and was reported
-            file.close()
 
 
 def _write_batch(
