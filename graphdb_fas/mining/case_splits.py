@@ -54,12 +54,19 @@ def _combine(formula: Formula, chances: Floats, split: Record, second: float) ->
 
 @inline
 def remember(formula: Formula, key: Word, value: float) -> None:
-    memo = memo_for(formula, key)
+    memo = _memo_for(formula, key)
     memo.key, memo.value, memo.stamp = key, value, formula.counters[0].formula_stamp
 
 
 @inline
-def memo_for(formula: Formula, key: Word) -> Record:
+def recall(formula: Formula, key: Word) -> float:
+    memo = _memo_for(formula, key)
+    is_known = memo.key == key and memo.stamp == formula.counters[0].formula_stamp
+    return float(memo.value) if is_known else UNKNOWN
+
+
+@inline
+def _memo_for(formula: Formula, key: Word) -> Record:
     return formula.memo[key % np.uint64(MEMO_SIZE)]
 
 
@@ -80,9 +87,9 @@ def _solve_or_split(
     formula.counters[0].work_left -= 1 + stop - start
     if stop - start <= 1 or likeliest == 1:
         return likeliest
-    memo = memo_for(formula, key)
-    if memo.key == key and memo.stamp == formula.counters[0].formula_stamp:
-        return float(memo.value)
+    known = recall(formula, key)
+    if known != UNKNOWN:
+        return known
     split.start, split.stop, split.key, split.first = start, stop, key, UNKNOWN
     split.variable = _survey(formula, start, stop)
     parts = _number_parts(formula, start, stop)

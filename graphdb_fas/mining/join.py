@@ -4,7 +4,7 @@ A step that could follow the parent can also follow the pattern, wherever both e
 embedding of the parent and take different items. No edge of the data is looked at.
 
 Whether two embeddings meet is close to a coin toss, so the first pass finds that out without
-branching. Most joins end there.
+branching. Many joins end there.
 """
 
 from graphdb_fas.jit import inline, step

@@ -7,7 +7,7 @@ makes it cheap to take out common factors, and to drop clauses that imply others
 import numpy as np
 
 from graphdb_fas.jit import inline, step
-from graphdb_fas.mining.case_splits import UNKNOWN, memo_for, remember
+from graphdb_fas.mining.case_splits import UNKNOWN, recall, remember
 from graphdb_fas.mining.clauses import BITS, Formula, Word, new_stamp, scrambled
 from graphdb_fas.mining.instructions import bit_count, trailing_zeros
 from graphdb_fas.mining.records import Record
@@ -86,9 +86,9 @@ def _solve_or_split(formula: Formula, case: Record, start: int, stop: int) -> fl
     if stop - start == 2:  # they have nothing in common any more
         first, second = _chance_of(formula, words[start]), _chance_of(formula, words[start + 1])
         return factor * (first + second - first * second)
-    memo = memo_for(formula, key)
-    if memo.key == key and memo.stamp == formula.counters[0].formula_stamp:
-        return float(factor * memo.value)
+    known = recall(formula, key)
+    if known != UNKNOWN:
+        return factor * known
     case.start, case.stop, case.key, case.factor, case.first = start, stop, key, factor, UNKNOWN
     case.bits = _other_parts(formula, start, stop)
     case.has_parts = case.bits != ZERO
